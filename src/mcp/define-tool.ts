@@ -1,0 +1,87 @@
+import type { ToolAnnotations } from "@modelcontextprotocol/sdk/types.js";
+import type { z } from "zod";
+import type { Scope } from "../accounts/scopes.ts";
+import { parseArguments } from "./arguments.ts";
+import { publishedSchema } from "./published-schema.ts";
+import {
+  type Arguments,
+  type Call,
+  type CatalogTool,
+  type ToolDefinition,
+  type ToolResult,
+  textResult,
+} from "./tool.ts";
+
+/** A tool that writes must say whether it destroys, because MCP assumes so when it is silent. */
+export type Hints = { openWorld?: boolean; idempotent?: boolean } & (
+  | { readOnly: true }
+  | { readOnly: false; destructive: boolean }
+);
+
+/** Everything about one of our own tools. */
+export interface ToolDeclaration<Input extends z.ZodObject, Context> {
+  name: string;
+  /** When to use it, and how it differs from its neighbours. */
+  description: string;
+  /** The floor. A service asks for more where a field needs it. */
+  scope: Scope;
+  hints: Hints;
+  input: Input;
+  /** Arguments that callers try but the tool does not take, each with the sentence to answer. */
+  refuses?: Record<string, string>;
+  /** About five requests in a person's words. Keep them apart from those that measure search. */
+  examples: readonly string[];
+  /** What it returns is sent as one block of JSON text, unless it is a `RawResult`. */
+  handler(input: z.output<Input>, context: Context): object | Promise<object>;
+}
+
+/** A handler's way to answer with content blocks of its own. */
+export class RawResult {
+  readonly result: ToolResult;
+
+  constructor(result: ToolResult) {
+    this.result = result;
+  }
+}
+
+/** A declared tool that still needs its context to run. */
+export interface DeclaredTool<Context> extends Omit<CatalogTool, "run"> {
+  run(args: Arguments, context: Context): Promise<ToolResult>;
+}
+
+export function declareTool<Input extends z.ZodObject, Context>(
+  declaration: ToolDeclaration<Input, Context>,
+): DeclaredTool<Context> {
+  const { name, description, scope, hints, input, refuses, examples, handler } = declaration;
+  const definition: ToolDefinition = {
+    name,
+    description,
+    inputSchema: publishedSchema(input),
+    annotations: annotationsFor(hints),
+  };
+  return {
+    definition,
+    scope,
+    examples,
+    async run(args, context) {
+      const output = await handler(parseArguments(input, args, refuses), context);
+      return output instanceof RawResult ? output.result : textResult(JSON.stringify(output));
+    },
+  };
+}
+
+export function bindTool<Context>(
+  tool: DeclaredTool<Context & Call>,
+  context: Context,
+): CatalogTool {
+  return { ...tool, run: (args, call) => tool.run(args, { ...context, ...call }) };
+}
+
+function annotationsFor(hints: Hints): ToolAnnotations {
+  return {
+    readOnlyHint: hints.readOnly,
+    ...(!hints.readOnly && { destructiveHint: hints.destructive }),
+    ...(hints.idempotent && { idempotentHint: true }),
+    openWorldHint: hints.openWorld ?? false,
+  };
+}

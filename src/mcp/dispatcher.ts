@@ -1,0 +1,71 @@
+import { covers, requireScope } from "../accounts/scopes.ts";
+import { InvalidArguments, Refusal } from "../platform/errors.ts";
+import { type Log, reportFailure } from "../platform/log.ts";
+import { shorten } from "../platform/text.ts";
+import { invalidArguments } from "./arguments.ts";
+import type { Catalog } from "./catalog.ts";
+import { similarNames } from "./similar-names.ts";
+import { type Arguments, type Call, errorResult, type ToolResult } from "./tool.ts";
+
+const NESTING_LIMIT = 64;
+
+export interface Dispatched {
+  /** `tool-error` is a tool's own result with `isError`; the last three are ours. */
+  outcome: "ok" | "tool-error" | "invalid" | "refused" | "failed";
+  result: ToolResult;
+}
+
+/** The one path of every call, through either door. It never throws. */
+export type Dispatch = (
+  catalog: Catalog,
+  name: string,
+  args: Arguments,
+  call: Call,
+) => Promise<Dispatched>;
+
+export function createDispatcher(log: Log): Dispatch {
+  return async (catalog, name, args, call) => {
+    try {
+      const tool = catalog.find(name);
+      if (!tool) throw unknownTool(catalog, name, call);
+      requireScope(call.actor.scope, tool.scope);
+      refuseDeepNesting(args);
+      const result = await tool.run(args, call);
+      return { outcome: result.isError ? "tool-error" : "ok", result };
+    } catch (error) {
+      if (error instanceof Refusal) {
+        const outcome = error instanceof InvalidArguments ? "invalid" : "refused";
+        return { outcome, result: errorResult(error.message) };
+      }
+      if (call.signal.aborted) {
+        return { outcome: "refused", result: errorResult("The call was cancelled.") };
+      }
+      return { outcome: "failed", result: errorResult(reportFailure(log, error, { tool: name })) };
+    }
+  };
+}
+
+/** Suggests only what the caller could run, so that a wrong name reveals nothing else. */
+export function unknownTool(catalog: Catalog, name: string, { actor }: Call): Refusal {
+  const runnable = catalog.sources
+    .flatMap((source) => source.tools)
+    .filter((tool) => covers(actor.scope, tool.scope))
+    .map((tool) => tool.definition.name);
+  const nearest = similarNames(name, runnable);
+  const advice = nearest.length > 0 ? `; the nearest names are ${nearest.join(", ")}` : "";
+  return new Refusal(`No tool is named ${JSON.stringify(shorten(name, 100))}${advice}.`);
+}
+
+/** Validators and serialisers recurse, so depth is bounded before any of them runs. */
+function refuseDeepNesting(args: Arguments): void {
+  const tooDeep = (value: unknown, depth: number): boolean =>
+    typeof value === "object" &&
+    value !== null &&
+    (depth > NESTING_LIMIT || Object.values(value).some((item) => tooDeep(item, depth + 1)));
+
+  const field = Object.keys(args).find((key) => tooDeep(args[key], 1));
+  if (field === undefined) return;
+  throw invalidArguments([
+    { path: [field], message: `must not nest deeper than ${NESTING_LIMIT} levels` },
+  ]);
+}

@@ -1,0 +1,36 @@
+import type { CallToolResult, Progress, Tool } from "@modelcontextprotocol/sdk/types.js";
+import type { Actor } from "../accounts/actor.ts";
+import type { Scope } from "../accounts/scopes.ts";
+
+export type ToolDefinition = Tool;
+export type ToolResult = CallToolResult;
+export type Arguments = Record<string, unknown>;
+
+/** One call of a tool. */
+export interface Call {
+  actor: Actor;
+  /** Aborted when the caller cancels or goes away. */
+  signal: AbortSignal;
+  /** Does nothing unless the caller asked for progress. */
+  progress(update: Progress): void;
+}
+
+/** A tool from any source, as the dispatcher and search see it. */
+export interface CatalogTool {
+  /** Exactly what clients are shown. */
+  definition: ToolDefinition;
+  /** The lowest scope that may run it. */
+  scope: Scope;
+  /** Requests in a person's words. They feed search and are never listed. */
+  examples: readonly string[];
+  /** Throws `InvalidArguments`, before anything has run, if the arguments do not fit. */
+  run(args: Arguments, call: Call): Promise<ToolResult>;
+}
+
+export function textResult(text: string): ToolResult {
+  return { content: [{ type: "text", text }] };
+}
+
+export function errorResult(sentence: string): ToolResult {
+  return { ...textResult(sentence), isError: true };
+}

@@ -1,0 +1,26 @@
+/**
+ * A failure whose message is written for the caller: one sentence that says what to do.
+ * Any other error is private. It is logged, and the caller gets only an id.
+ */
+export class Refusal extends Error {}
+
+/** A refusal of the arguments' shape, so the tool's input schema is worth showing with it. */
+export class InvalidArguments extends Refusal {}
+
+/** Hidden and missing things read alike. `suppliedBy` names a tool that returns such ids. */
+export function notFound(thing: string, suppliedBy: string): Refusal {
+  return new Refusal(`Not found: no such ${thing} (${suppliedBy} gives valid ids).`);
+}
+
+export function malformedId(): Refusal {
+  return new Refusal("Not found: an id in the request is not a valid id.");
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` that Node, SQLite and PostgreSQL errors carry. */
+export function codeOf(error: unknown): unknown {
+  return error instanceof Error && "code" in error ? error.code : undefined;
+}

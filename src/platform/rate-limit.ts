@@ -1,0 +1,37 @@
+import { RateLimiterMemory, RateLimiterRedis, RateLimiterRes } from "rate-limiter-flexible";
+import { SECOND } from "./clock.ts";
+import type { Redis } from "./redis.ts";
+
+/** Counts one use of `key`. Answers 0 if it is allowed, else the seconds to wait. */
+export type RateLimit = (key: string) => Promise<number>;
+
+export interface Rate {
+  name: string;
+  /** 0 is unlimited. */
+  uses: number;
+  perSeconds: number;
+}
+
+/** Shared through Redis if there is one, and kept by this process while there is not. */
+export function createRateLimit(redis: Redis | undefined, rate: Rate): RateLimit {
+  if (rate.uses === 0) return async () => 0;
+  const options = {
+    keyPrefix: `radar:rate:${rate.name}`,
+    points: rate.uses,
+    duration: rate.perSeconds,
+  };
+  const local = new RateLimiterMemory(options);
+  const limiter = redis
+    ? new RateLimiterRedis({ ...options, storeClient: redis, insuranceLimiter: local })
+    : local;
+
+  return async (key) => {
+    try {
+      await limiter.consume(key);
+      return 0;
+    } catch (rejection) {
+      if (!(rejection instanceof RateLimiterRes)) throw rejection;
+      return Math.max(1, Math.ceil(rejection.msBeforeNext / SECOND));
+    }
+  };
+}

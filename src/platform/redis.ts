@@ -1,0 +1,28 @@
+import type { Redis } from "ioredis";
+import { SECOND } from "./clock.ts";
+import { messageOf } from "./errors.ts";
+import type { Log } from "./log.ts";
+
+export type { Redis };
+
+/** Resolves after the first attempt, whatever its outcome: the client keeps trying by itself. */
+export async function connectRedis(url: string, log: Log): Promise<Redis> {
+  const { Redis } = await import("ioredis");
+  // Commands fail at once while Redis is away, so that no call waits for it.
+  const redis = new Redis(url, {
+    lazyConnect: true,
+    enableOfflineQueue: false,
+    maxRetriesPerRequest: 0,
+    commandTimeout: 2 * SECOND,
+  });
+  let reported = false;
+  redis.on("ready", () => {
+    reported = false;
+  });
+  redis.on("error", (error) => {
+    if (!reported) log.warn(`Cannot reach Redis (${messageOf(error)}). Check REDIS_URL.`);
+    reported = true;
+  });
+  await redis.connect().catch(() => {});
+  return redis;
+}

@@ -1,0 +1,81 @@
+import { resolve } from "node:path";
+import envPaths from "env-paths";
+import { z } from "zod";
+import { Refusal } from "./errors.ts";
+
+export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
+export const DEFAULT_PORT = 7373;
+
+export interface Settings {
+  dataDir: string;
+  modelCacheDir: string;
+  /** A hub id or a folder. */
+  model: string;
+  databaseUrl: string | undefined;
+  redisUrl: string | undefined;
+  /** Without a trailing slash. */
+  publicUrl: string | undefined;
+  trustProxy: boolean;
+  /** Requests a minute per token; 0 is unlimited. */
+  rateLimit: number;
+  mcpEnabled: boolean;
+  logLevel: string;
+}
+
+const onOrOff = z.stringbool({ error: "must be on or off" });
+
+const url = (protocol: RegExp, example: string) =>
+  z.url({ protocol, error: `must be a URL such as ${example}` }).optional();
+
+const variables = z.object({
+  DATABASE_URL: z
+    .string()
+    .regex(/^postgres(ql)?:\/\//i, "must be a URL such as postgres://user:password@host/database")
+    .optional(),
+  REDIS_URL: url(/^rediss?$/, "redis://localhost:6379"),
+  RADAR_PUBLIC_URL: url(/^https?$/, "https://radar.example.com"),
+  RADAR_TRUST_PROXY: onOrOff.default(false),
+  RADAR_MODEL: z.string().default(DEFAULT_MODEL),
+  RADAR_RATE_LIMIT: z
+    .string()
+    .regex(/^\d+$/, "must be a whole number of requests a minute, or 0 for no limit")
+    .transform(Number)
+    .default(1200),
+  RADAR_MCP: onOrOff.default(true),
+  RADAR_LOG_LEVEL: z
+    .string()
+    .toLowerCase()
+    .pipe(
+      z.enum(
+        ["debug", "info", "warn", "error", "silent"],
+        "must be debug, info, warn, error or silent",
+      ),
+    )
+    .default("info"),
+});
+
+export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings {
+  // Compose files and shell profiles often set a variable to nothing to mean "unset".
+  const given = Object.entries(env).flatMap(([name, value]) =>
+    value?.trim() ? [[name, value.trim()]] : [],
+  );
+  const parsed = variables.safeParse(Object.fromEntries(given));
+  if (!parsed.success) {
+    const faults = parsed.error.issues.map(({ path, message }) => `${path.join("")} ${message}`);
+    throw new Refusal(`${faults.join("; ")}.`);
+  }
+  const { data } = parsed;
+  const userDirs = envPaths("radar-mcp", { suffix: "" });
+  return {
+    dataDir: resolve(dataDir ?? userDirs.data),
+    modelCacheDir: resolve(userDirs.cache, "models"),
+    model: data.RADAR_MODEL,
+    databaseUrl: data.DATABASE_URL,
+    redisUrl: data.REDIS_URL,
+    publicUrl: data.RADAR_PUBLIC_URL && new URL(data.RADAR_PUBLIC_URL).href.replace(/\/$/, ""),
+    trustProxy: data.RADAR_TRUST_PROXY,
+    rateLimit: data.RADAR_RATE_LIMIT,
+    mcpEnabled: data.RADAR_MCP,
+    logLevel: data.RADAR_LOG_LEVEL,
+  };
+}

@@ -1,0 +1,39 @@
+import type { RequestListener } from "node:http";
+import { Router } from "@koa/router";
+import Koa from "koa";
+import { guardHostAndOrigin } from "./host-guard.ts";
+import { answerErrors, HttpError, plainErrorBody } from "./http-error.ts";
+import { type McpServices, mcpRoutes } from "./mcp-routes.ts";
+
+export interface HttpServices extends McpServices {
+  isReady(): boolean;
+}
+
+export function createRequestListener(services: HttpServices): RequestListener {
+  const koa = new Koa({ proxy: services.settings.trustProxy });
+  // Only sockets that broke mid-answer get here: `answerErrors` takes the rest.
+  koa.on("error", (error) => services.log.debug({ err: error }, "connection failed"));
+
+  koa.use(answerErrors(plainErrorBody, services.log));
+  // Probes come first: they tell nothing, and load balancers send any Host.
+  koa.use(probeRoutes(services).routes());
+  koa.use(guardHostAndOrigin(services.appUrl));
+  koa.use(mcpRoutes(services).routes());
+  koa.use(() => {
+    throw new HttpError(404, "Nothing is here. MCP clients connect to /radar or /mcp.");
+  });
+  return koa.callback();
+}
+
+function probeRoutes({ isReady }: HttpServices): Router {
+  const router = new Router();
+  router.get("/health", (ctx) => {
+    ctx.body = { status: "ok" };
+  });
+  router.get("/ready", (ctx) => {
+    const ready = isReady();
+    ctx.status = ready ? 200 : 503;
+    ctx.body = { status: ready ? "ready" : "starting" };
+  });
+  return router;
+}

@@ -1,0 +1,53 @@
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import { type AddressInfo, isIPv6 } from "node:net";
+import { SECOND } from "../platform/clock.ts";
+import { codeOf, messageOf, Refusal } from "../platform/errors.ts";
+
+/** Longer than the minute for which proxies keep a connection, so that they hang up first. */
+const KEEP_ALIVE = 75 * SECOND;
+const SHUTDOWN_GRACE = 10 * SECOND;
+
+export interface Binding {
+  host: string;
+  /** 0 takes any free port. */
+  port: number;
+}
+
+export interface Listener {
+  server: Server;
+  /** An address at which this machine reaches it. */
+  url: string;
+  /** Stops accepting, and gives requests in flight a while to finish. */
+  close(): Promise<void>;
+}
+
+export async function listen({ host, port }: Binding): Promise<Listener> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE });
+  try {
+    await once(server.listen(port, host), "listening");
+  } catch (error) {
+    throw new Refusal(
+      codeOf(error) === "EADDRINUSE"
+        ? `Port ${port} is in use. Stop what is using it, or choose another with --port.`
+        : `Cannot listen on ${host}, port ${port} (${messageOf(error)}). Check --host and --port.`,
+    );
+  }
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  const bound = server.address() as AddressInfo;
+  return {
+    server,
+    url: `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${bound.port}`,
+    close: () => drain(server),
+  };
+}
+
+async function drain(server: Server): Promise<void> {
+  const closed = once(server.close(), "close");
+  // A kept-alive connection stays open after its last answer unless it is swept.
+  const sweep = setInterval(() => server.closeIdleConnections(), 20);
+  const deadline = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE);
+  await closed;
+  clearInterval(sweep);
+  clearTimeout(deadline);
+}

@@ -1,0 +1,99 @@
+import { Router, type RouterContext } from "@koa/router";
+import type { Middleware } from "koa";
+import type { Actor } from "../accounts/actor.ts";
+import { actorForToken } from "../accounts/tokens.ts";
+import { mcpBarrier } from "../accounts/users.ts";
+import { DEFAULT_GATEWAY, findGateway, type Gateway } from "../gateway/gateways.ts";
+import { answerPost } from "../mcp/adapters/http.ts";
+import type { Door, DoorName } from "../mcp/door.ts";
+import type { Log } from "../platform/log.ts";
+import type { RateLimit } from "../platform/rate-limit.ts";
+import type { Settings } from "../platform/settings.ts";
+import type { Db } from "../storage/database.ts";
+import { readJson, UnparseableBody } from "./body.ts";
+import { answerErrors, type ErrorBody, HttpError } from "./http-error.ts";
+
+const BODY_LIMIT = 16 * 1024 * 1024;
+const PARSE_ERROR = -32700;
+const INVALID_REQUEST = -32600;
+const SERVER_ERROR = -32000;
+
+export interface McpServices {
+  settings: Settings;
+  db: Db;
+  log: Log;
+  appUrl: string;
+  tokenRate: RateLimit;
+  openDoor(name: DoorName, gateway: Gateway, actor: Actor): Door;
+}
+
+const jsonRpcErrorBody: ErrorBody = (error) => {
+  const otherCode = error.status === 400 ? INVALID_REQUEST : SERVER_ERROR;
+  const code = error instanceof UnparseableBody ? PARSE_ERROR : otherCode;
+  return { jsonrpc: "2.0", id: null, error: { code, message: error.message } };
+};
+
+export function mcpRoutes(services: McpServices): Router {
+  const router = new Router();
+  const answerAsJsonRpc: Middleware = answerErrors(jsonRpcErrorBody, services.log);
+  for (const door of ["mcp", "radar"] as const) {
+    router.all([`/${door}`, `/gateway/:gatewayId/${door}`], answerAsJsonRpc, (ctx) =>
+      serveDoor(ctx, door, services),
+    );
+  }
+  return router;
+}
+
+async function serveDoor(ctx: RouterContext, name: DoorName, services: McpServices): Promise<void> {
+  if (!services.settings.mcpEnabled)
+    throw new HttpError(404, "MCP is switched off on this server.");
+  if (ctx.method !== "POST") {
+    throw new HttpError(405, "This endpoint is stateless and takes only POST.", { Allow: "POST" });
+  }
+  const actor = await authenticate(ctx, services);
+  const gateway = await gatewayBehind(name, ctx.params.gatewayId, services);
+  const body = await readJson(ctx, BODY_LIMIT);
+
+  const door = services.openDoor(name, gateway, actor);
+  await answerPost({ request: ctx.req, response: ctx.res, body }, door, services.log);
+  ctx.respond = false;
+}
+
+async function authenticate(ctx: RouterContext, { db, tokenRate }: McpServices): Promise<Actor> {
+  const secret = /^Bearer +(\S+)$/i.exec(ctx.get("Authorization"))?.[1];
+  if (!secret) {
+    throw new HttpError(401, 'Send an access token in the header "Authorization: Bearer …".', {
+      "WWW-Authenticate": 'Bearer realm="radar-mcp"',
+    });
+  }
+  const actor = await actorForToken(db, secret);
+  if (!actor) {
+    throw new HttpError(401, "That access token is unknown or has been revoked.", {
+      "WWW-Authenticate": 'Bearer realm="radar-mcp", error="invalid_token"',
+    });
+  }
+  const barrier = mcpBarrier(actor.user);
+  if (barrier) throw new HttpError(403, barrier);
+
+  const wait = await tokenRate(actor.connection.id);
+  if (wait > 0) {
+    throw new HttpError(429, `This token is over its rate limit: try again in ${wait} seconds.`, {
+      "Retry-After": String(wait),
+    });
+  }
+  return actor;
+}
+
+async function gatewayBehind(
+  door: DoorName,
+  id: string | undefined,
+  { db, appUrl }: McpServices,
+): Promise<Gateway> {
+  const gateway = await findGateway(db, id ?? DEFAULT_GATEWAY);
+  if (!gateway) throw new HttpError(404, "No gateway has that id.");
+  if (door === "radar" && !gateway.radar) {
+    const fullUrl = id ? `${appUrl}/gateway/${id}/mcp` : `${appUrl}/mcp`;
+    throw new HttpError(404, `Radar is off for this gateway: connect to ${fullUrl} instead.`);
+  }
+  return gateway;
+}

@@ -1,0 +1,22 @@
+import { type Kysely, PostgresAdapter, type Transaction } from "kysely";
+import type { Dialect } from "./dialects/dialect.ts";
+import { postgres } from "./dialects/postgres.ts";
+import { sqlite } from "./dialects/sqlite.ts";
+import type { Tables } from "./tables/index.ts";
+
+/** The root handle or a transaction: what a function that only reads should ask for. */
+export type Db = Kysely<Tables>;
+export type Tx = Transaction<Tables>;
+
+export function dialectOf<Schema>(db: Kysely<Schema>): Dialect {
+  return db.getExecutor().adapter instanceof PostgresAdapter ? postgres : sqlite;
+}
+
+/**
+ * Runs `work` as one transaction, as if alone, so it may check and then change without locks.
+ * It may be run again after a conflict, so it must touch nothing but `tx`: no network, no files,
+ * and not `db`, which on SQLite would wait for this very transaction.
+ */
+export function write<Result>(db: Db, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  return dialectOf(db).write(db, work);
+}

@@ -1,0 +1,63 @@
+import { PostgresDialect, sql } from "kysely";
+import { SECOND } from "../../platform/clock.ts";
+import { codeOf, messageOf } from "../../platform/errors.ts";
+import type { Log } from "../../platform/log.ts";
+import type { Dialect } from "./dialect.ts";
+
+const SERIALIZATION_FAILURE = "40001";
+const DEADLOCK = "40P01";
+const WRITE_ATTEMPTS = 5;
+/** Any number, as long as every release uses the same. */
+const SCHEMA_LOCK = 7_373_001;
+
+export const postgres: Dialect = {
+  name: "postgres",
+  types: { uuid: "uuid", text: sql`text collate "C"`, time: "bigint", bytes: "bytea" },
+
+  /**
+   * Writes run side by side. One that loses a conflict runs again with the gate shut, so that it
+   * cannot starve. The gate is a table because LOCK, unlike a SELECT, takes no snapshot to go stale.
+   */
+  async write(db, work) {
+    for (let attempt = 1; ; attempt++) {
+      const mode = sql.raw(attempt === 1 ? "row share" : "exclusive");
+      try {
+        return await db
+          .transaction()
+          .setIsolationLevel("serializable")
+          .execute(async (tx) => {
+            await sql`lock table "writeGate" in ${mode} mode`.execute(tx);
+            return work(tx);
+          });
+      } catch (error) {
+        const conflict = codeOf(error) === SERIALIZATION_FAILURE || codeOf(error) === DEADLOCK;
+        if (!conflict || attempt === WRITE_ATTEMPTS) throw error;
+      }
+    }
+  },
+
+  changeSchema: (db, work) =>
+    db.transaction().execute(async (tx) => {
+      await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(tx);
+      await sql`create table if not exists "writeGate" ()`.execute(tx);
+      await work(tx);
+    }),
+};
+
+export async function connectPostgres(url: string, log: Log): Promise<PostgresDialect> {
+  const { Pool, TypeOverrides, types } = await import("pg");
+  // Our 64-bit values are times and counts, which a double holds exactly.
+  const numbers = new TypeOverrides();
+  numbers.setTypeParser(types.builtins.INT8, Number);
+  numbers.setTypeParser(types.builtins.NUMERIC, Number);
+
+  const pool = new Pool({
+    connectionString: url,
+    types: numbers,
+    connectionTimeoutMillis: 10 * SECOND,
+  });
+  // A dropped connection emits an error that, unheard, would end the process.
+  pool.on("connect", (client) => client.on("error", () => {}));
+  pool.on("error", (error) => log.warn(`PostgreSQL dropped a connection: ${messageOf(error)}`));
+  return new PostgresDialect({ pool });
+}

@@ -1,0 +1,109 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import Sqlite from "better-sqlite3";
+import {
+  CompiledQuery,
+  type DatabaseConnection,
+  type Driver,
+  type SqliteDatabase,
+  SqliteDialect,
+  SqliteDriver,
+  type SqliteStatement,
+} from "kysely";
+import { LRUCache } from "lru-cache";
+import { SECOND } from "../../platform/clock.ts";
+import { codeOf } from "../../platform/errors.ts";
+import type { Dialect } from "./dialect.ts";
+
+const BUSY_TIMEOUT = 15 * SECOND;
+
+export const sqlite: Dialect = {
+  name: "sqlite",
+  types: { uuid: "text", text: "text", time: "integer", bytes: "blob" },
+  write: (db, work) => db.transaction().execute(work),
+  changeSchema: (db, work) => db.transaction().execute(work),
+};
+
+export function connectSqlite(dataDir: string): SqliteDialect {
+  const config = { database: async () => likePostgres(await openFile(dataDir)) };
+  return new (class extends SqliteDialect {
+    override createDriver(): Driver {
+      return new ImmediateDriver(config);
+    }
+  })(config);
+}
+
+/** A deferred transaction that reads and then writes fails at once if another process wrote. */
+class ImmediateDriver extends SqliteDriver {
+  override async beginTransaction(connection: DatabaseConnection): Promise<void> {
+    await connection.executeQuery(CompiledQuery.raw("begin immediate"));
+  }
+}
+
+async function openFile(dataDir: string): Promise<Sqlite.Database> {
+  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+  const file = new Sqlite(join(dataDir, "radar.db"), { timeout: BUSY_TIMEOUT });
+  await switchToWal(file);
+  file.pragma("synchronous = FULL");
+  file.pragma("foreign_keys = ON");
+  return file;
+}
+
+/** When two first starts switch at once, SQLite fails one without waiting for the busy timeout. */
+async function switchToWal(file: Sqlite.Database): Promise<void> {
+  const deadline = Date.now() + BUSY_TIMEOUT;
+  for (;;) {
+    try {
+      file.pragma("journal_mode = WAL");
+      return;
+    } catch (error) {
+      if (codeOf(error) !== "SQLITE_BUSY" || Date.now() > deadline) throw error;
+      await sleep(20);
+    }
+  }
+}
+
+/** Keeps prepared statements, and gives `boolean` and `json` columns the values that `pg` does. */
+function likePostgres(file: Sqlite.Database): SqliteDatabase {
+  const statements = new LRUCache<string, SqliteStatement>({
+    max: 500,
+    memoMethod: (sql) => withTypedColumns(file.prepare(sql)),
+  });
+  return {
+    prepare: (sql) => statements.memo(sql),
+    close: () => file.close(),
+    get inTransaction() {
+      return file.inTransaction;
+    },
+  };
+}
+
+type Row = Record<string, unknown>;
+
+const DECODERS: Record<string, ((stored: unknown) => unknown) | undefined> = {
+  boolean: (stored) => stored === 1,
+  json: (stored) => JSON.parse(String(stored)),
+};
+
+function withTypedColumns(statement: Sqlite.Statement<unknown[], Row>): SqliteStatement {
+  const decoders = (statement.reader ? statement.columns() : []).flatMap(({ name, type }) => {
+    const decode = DECODERS[type?.toLowerCase() ?? ""];
+    return decode ? [{ name, decode }] : [];
+  });
+  const decodeRow = (row: Row): Row => {
+    for (const { name, decode } of decoders) if (row[name] !== null) row[name] = decode(row[name]);
+    return row;
+  };
+  const encode = (values: readonly unknown[]): unknown[] =>
+    values.map((value) => (typeof value === "boolean" ? Number(value) : value));
+
+  return {
+    reader: statement.reader,
+    run: (values) => statement.run(encode(values)),
+    all: (values) => statement.all(encode(values)).map(decodeRow),
+    *iterate(values) {
+      for (const row of statement.iterate(encode(values))) yield decodeRow(row);
+    },
+  };
+}

@@ -1,0 +1,14 @@
+export interface GatewayTables {
+  gateways: {
+    id: string;
+    name: string;
+    radar: boolean;
+    builtin: boolean;
+    memorySize: number;
+    createdAt: number;
+  };
+  /** `tools` is the JSON text that the Redis store keeps too. */
+  toolMemories: { userId: string; gatewayId: string; tools: string };
+  /** `vector` is little-endian 32-bit floats. */
+  toolVectors: { model: string; textHash: string; vector: Buffer };
+}

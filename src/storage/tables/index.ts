@@ -1,0 +1,8 @@
+import type { AccountTables } from "./accounts.ts";
+import type { GatewayTables } from "./gateways.ts";
+
+/**
+ * The schema as the last migration leaves it. Both databases give the same values: times are
+ * milliseconds, booleans are booleans, and a JSON column is written as text and read parsed.
+ */
+export type Tables = AccountTables & GatewayTables;

@@ -1,0 +1,30 @@
+import { z } from "zod";
+import { scopesWithin } from "../../accounts/scopes.ts";
+import { defineTool } from "../define-tool.ts";
+
+export const whoami = defineTool({
+  name: "whoami",
+  description:
+    "Show the account this connection acts as and the scopes it was granted. " +
+    "Tells a missing scope apart from something the person cannot do.",
+  scope: "radars:read",
+  hints: { readOnly: true },
+  input: z.object({}),
+  examples: [
+    "which account am I signed in with",
+    "what permissions does this token have",
+    "am I an administrator",
+    "show my email address and user id",
+    "check whether I am allowed to write",
+  ],
+  handler: (_input, { actor: { user, scope }, appUrl }) => ({
+    id: user.id,
+    email: user.email,
+    name: user.name,
+    isAdmin: user.isAdmin,
+    appUrl,
+    scopes: scopesWithin(scope),
+    agent: null,
+    voice: null,
+  }),
+});

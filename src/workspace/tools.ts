@@ -1,0 +1,31 @@
+import type { Source } from "../mcp/catalog.ts";
+import { bindTool } from "../mcp/define-tool.ts";
+import * as account from "./account/tools.ts";
+import type { Workspace } from "./context.ts";
+import type { WorkspaceTool } from "./define-tool.ts";
+
+export interface ToolGroup {
+  title: string;
+  tools: WorkspaceTool[];
+}
+
+/** Each module exports tools and nothing else. Sorted, since bundlers order exports differently. */
+function group(title: string, ...modules: Record<string, WorkspaceTool>[]): ToolGroup {
+  const tools = modules.flatMap((module) => Object.values(module));
+  return { title, tools: tools.sort((a, b) => (a.definition.name < b.definition.name ? -1 : 1)) };
+}
+
+/** Every built-in tool, in the order of the list and of the tool reference. */
+export const TOOL_GROUPS: ToolGroup[] = [group("Account", account)];
+
+/** The built-in source, without the means to run its tools. */
+export const WORKSPACE_SOURCE = {
+  name: "workspace",
+  about: "shared notes: radars, blips, comments",
+  tools: TOOL_GROUPS.flatMap(({ tools }) => tools),
+};
+
+export function workspaceSource(workspace: Workspace): Source {
+  const tools = WORKSPACE_SOURCE.tools.map((tool) => bindTool(tool, workspace));
+  return { ...WORKSPACE_SOURCE, status: "ready", tools };
+}

@@ -1,0 +1,100 @@
+import { test as base, expect } from "vitest";
+import { createToken } from "../../src/accounts/tokens.ts";
+import { addUser } from "../../src/accounts/users.ts";
+import { startApp } from "../../src/app.ts";
+import { createLog } from "../../src/platform/log.ts";
+import { readSettings } from "../../src/platform/settings.ts";
+import { TestClient } from "./client.ts";
+import { createStorage } from "./storage.ts";
+
+/** The real app on a free port, with a clock that a test can move. */
+class TestApp {
+  #clients = [];
+  #skew = 0;
+  #lastReading = 0;
+
+  /** `env` holds the variables; other options go to `startApp`. */
+  static async start(storage, { env, ...options } = {}) {
+    const app = new TestApp();
+    const settings = readSettings(
+      { RADAR_RATE_LIMIT: "0", RADAR_LOG_LEVEL: "error", ...storage.env, ...env },
+      storage.dataDir,
+    );
+    app.inner = await startApp({
+      settings,
+      log: createLog(settings.logLevel),
+      binding: { host: "127.0.0.1", port: 0 },
+      now: () => app.now(),
+      ...options,
+    });
+    app.url = app.inner.localUrl;
+    app.db = app.inner.db;
+    return app;
+  }
+
+  /** Never the same twice, so that "newest first" does not depend on the machine's speed. */
+  now() {
+    this.#lastReading = Math.max(this.#lastReading + 1, Date.now() + this.#skew);
+    return this.#lastReading;
+  }
+
+  advanceClock(milliseconds) {
+    this.#skew += milliseconds;
+  }
+
+  /** Waits for the model, the upstreams and the search index. */
+  async ready() {
+    const status = async () => (await fetch(`${this.url}/ready`)).status;
+    await expect.poll(status, { timeout: 100_000 }).toBe(200);
+    return this;
+  }
+
+  /** A new account, as a client connected to `/mcp` with every scope. The account is `.user`. */
+  async signUp(name, options = {}) {
+    const user = await addUser(this.db, { email: `${name}@example.com`, name });
+    return this.connect({ user }, options);
+  }
+
+  /** Another connection for someone who has signed up, with a token of its own. */
+  async connect({ user }, { scope = "radars:manage", path = "/mcp" } = {}) {
+    const token = await createToken(this.db, user, { name: "test", scope });
+    const client = await TestClient.overHttp(this.url + path, token.secret);
+    this.#clients.push(client);
+    return Object.assign(client, { user, token });
+  }
+
+  /** The context in which a service sees the person themselves, rather than a token of theirs. */
+  inPerson({ user }) {
+    return { ...this.inner.workspace, actor: { user, scope: "radars:manage", connection: null } };
+  }
+
+  async close() {
+    await Promise.all(this.#clients.splice(0).map((client) => client.close()));
+    await this.inner.close();
+  }
+}
+
+/**
+ * `app` is a running app, and `ada` and `bob` are clients of two accounts on it. `start(options)`
+ * runs one with other options; all that a test starts share its `storage`, as replicas would.
+ */
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
+  storage: async ({}, use) => {
+    const storage = await createStorage();
+    await use(storage);
+    await storage.remove();
+  },
+  start: async ({ storage }, use) => {
+    const apps = [];
+    await use(async (options) => {
+      const app = await TestApp.start(storage, options);
+      apps.push(app);
+      return app;
+    });
+    await Promise.all(apps.map((app) => app.close()));
+  },
+  app: async ({ start }, use) => use(await start()),
+  ada: async ({ app }, use) => use(await app.signUp("ada")),
+  bob: async ({ app }, use) => use(await app.signUp("bob")),
+});

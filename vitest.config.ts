@@ -1,0 +1,28 @@
+import { defineConfig } from "vitest/config";
+
+/** The same suites run once per database. In CI a missing service is a failure, not a skip. */
+const databases =
+  process.env.TEST_DATABASE_URL || process.env.CI ? ["sqlite", "postgres"] : ["sqlite"];
+
+/** These touch no SQL of their own, so one database is enough. */
+const DATABASE_AGNOSTIC = ["test/repository/**", "test/upstreams/**", "test/search/**"];
+
+export default defineConfig({
+  test: {
+    globalSetup: "test/support/global-setup.ts",
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
+    maxWorkers: "100%",
+    projects: databases.map((database) => ({
+      extends: true,
+      test: {
+        name: database,
+        globalSetup: [],
+        include: ["test/**/*.test.ts"],
+        exclude: database === "sqlite" ? [] : DATABASE_AGNOSTIC,
+        provide: { database },
+      },
+    })),
+  },
+});
