@@ -1,4 +1,6 @@
 import { createCatalogs } from "./gateway/catalogs.ts";
+import type { ServerConfig, Timing } from "./gateway/upstreams/config.ts";
+import { startUpstreams } from "./gateway/upstreams/upstreams.ts";
 import { createDispatcher } from "./mcp/dispatcher.ts";
 import { fullDoor } from "./mcp/door.ts";
 import type { Clock } from "./platform/clock.ts";
@@ -20,6 +22,9 @@ export interface AppOptions {
   binding?: Binding;
   /** False leaves the built-in tools out. */
   builtin?: boolean;
+  /** Upstream servers that join the default gateway, for this process only. */
+  servers?: readonly ServerConfig[];
+  upstreamTiming?: Partial<Timing>;
   now?: Clock;
 }
 
@@ -50,10 +55,21 @@ export async function startApp(options: AppOptions): Promise<App> {
     const listener = binding && (await listen(binding));
     const appUrl = settings.publicUrl ?? listener?.url ?? `http://127.0.0.1:${DEFAULT_PORT}`;
 
+    const upstreams = startUpstreams(options.servers ?? [], {
+      log,
+      ownUrls: listener ? [listener.url, appUrl] : [],
+      timing: options.upstreamTiming,
+    });
+    closers.push(upstreams.close);
+    let upstreamsTried = false;
+    void upstreams.tried.then(() => {
+      upstreamsTried = true;
+    });
+
     const workspace: Workspace = { db, now, appUrl };
     const catalogOf = createCatalogs({
       builtin: builtin ? workspaceSource(workspace) : undefined,
-      upstreams: () => [],
+      upstreams: upstreams.sources,
     });
     const dispatch = createDispatcher(log);
 
@@ -70,7 +86,7 @@ export async function startApp(options: AppOptions): Promise<App> {
         perSeconds: 60,
       }),
       openDoor: (_name, gateway, actor) => fullDoor(catalogOf(gateway), actor, dispatch),
-      isReady: () => true,
+      isReady: () => upstreamsTried,
       close,
     };
     listener?.server.on("request", createRequestListener(app));

@@ -1,4 +1,5 @@
 import { type Catalog, createCatalog, type Source } from "../mcp/catalog.ts";
+import { sameItems } from "../platform/lists.ts";
 import { DEFAULT_GATEWAY, type Gateway } from "./gateways.ts";
 
 export interface CatalogSources {
@@ -26,8 +27,4 @@ export function createCatalogs({
     catalogs.set(gateway.id, catalog);
     return catalog;
   };
-}
-
-function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
-  return a.length === b.length && a.every((item, i) => item === b[i]);
 }

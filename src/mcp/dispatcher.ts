@@ -1,5 +1,6 @@
 import { covers, requireScope } from "../accounts/scopes.ts";
 import { InvalidArguments, Refusal } from "../platform/errors.ts";
+import { nestsDeeperThan } from "../platform/json.ts";
 import { type Log, reportFailure } from "../platform/log.ts";
 import { shorten } from "../platform/text.ts";
 import { invalidArguments } from "./arguments.ts";
@@ -56,14 +57,8 @@ export function unknownTool(catalog: Catalog, name: string, { actor }: Call): Re
   return new Refusal(`No tool is named ${JSON.stringify(shorten(name, 100))}${advice}.`);
 }
 
-/** Validators and serialisers recurse, so depth is bounded before any of them runs. */
 function refuseDeepNesting(args: Arguments): void {
-  const tooDeep = (value: unknown, depth: number): boolean =>
-    typeof value === "object" &&
-    value !== null &&
-    (depth > NESTING_LIMIT || Object.values(value).some((item) => tooDeep(item, depth + 1)));
-
-  const field = Object.keys(args).find((key) => tooDeep(args[key], 1));
+  const field = Object.keys(args).find((key) => nestsDeeperThan(NESTING_LIMIT, args[key]));
   if (field === undefined) return;
   throw invalidArguments([
     { path: [field], message: `must not nest deeper than ${NESTING_LIMIT} levels` },

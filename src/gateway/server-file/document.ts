@@ -1,0 +1,134 @@
+import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import { Refusal } from "../../platform/errors.ts";
+
+/** What the editors that people keep these files in accept. */
+const LENIENCY = { allowTrailingComma: true };
+
+/** A value in a JSON file, which knows where it stands so that a refusal can point there. */
+export class Located {
+  readonly #file: { path: string; text: string };
+  readonly #node: Node;
+  /** Its key, as it was typed. */
+  readonly name: string;
+
+  private constructor(file: { path: string; text: string }, node: Node, name: string) {
+    this.#file = file;
+    this.#node = node;
+    this.name = name;
+  }
+
+  static parse(path: string, text: string): Located {
+    const errors: ParseError[] = [];
+    const root = parseBounded(path, text, errors);
+    const [first] = errors;
+    if (root && !first) return new Located({ path, text }, root, "the file");
+    if (!first || !text.trim()) {
+      throw new Refusal(`${path} is empty; write { "mcpServers": { ... } } in it.`);
+    }
+    throw new Refusal(`${place(path, text, first.offset)}: ${syntaxFault(first)}.`);
+  }
+
+  get place(): string {
+    return place(this.#file.path, this.#file.text, this.#node.offset);
+  }
+
+  refusal(sentence: string): Refusal {
+    return new Refusal(`${this.place}: ${sentence}`);
+  }
+
+  /** The members of an object. One that is `null` counts as left out. */
+  members(): Located[] {
+    if (this.#node.type !== "object")
+      throw this.refusal(`${this.name} must be an object, { ... }.`);
+    return (this.#node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
+      key && value && value.type !== "null" ? [new Located(this.#file, value, key.value)] : [],
+    );
+  }
+
+  /** Like `members`, where the keys are names that the user chose. */
+  uniqueMembers(): Located[] {
+    const seen = new Set<string>();
+    return this.members().map((member) => {
+      if (seen.has(member.name)) {
+        const name = JSON.stringify(member.name);
+        throw member.refusal(`${name} stands twice in ${this.name}; rename or remove one.`);
+      }
+      seen.add(member.name);
+      return member;
+    });
+  }
+
+  /** The members under any of these names, in any letter case. */
+  fields(...names: string[]): Located[] {
+    const wanted = names.map(essence);
+    return this.members().filter(({ name }) => wanted.includes(essence(name)));
+  }
+
+  field(...names: string[]): Located | undefined {
+    const [first, second] = this.fields(...names);
+    if (!first || !second) return first;
+    throw second.refusal(`${this.name} has both ${first.name} and ${second.name}; keep one.`);
+  }
+
+  items(): Located[] {
+    if (this.#node.type !== "array") throw this.refusal(`${this.name} must be a list, [ ... ].`);
+    const name = `each of ${this.name}`;
+    return (this.#node.children ?? []).map((item) => new Located(this.#file, item, name));
+  }
+
+  /** A number is given as it was typed, so that 1.10 and a 20-digit id survive. */
+  text(): string {
+    const { type, value, offset, length } = this.#node;
+    if (type === "number" || type === "boolean") {
+      return this.#file.text.slice(offset, offset + length);
+    }
+    if (type === "string" && !value.includes("\0")) return value;
+    throw this.refusal(`${this.name} must be text, in double quotes.`);
+  }
+
+  flag(): boolean {
+    const word = essence(this.text());
+    if (word === "true" || word === "false") return word === "true";
+    throw this.refusal(`${this.name} must be true or false.`);
+  }
+}
+
+/** What is left of a keyword however it was spelt: `Streamable-HTTP`, `streamable_http`. */
+export function essence(word: string): string {
+  return word.toLowerCase().replace(/[-_\s]/g, "");
+}
+
+function parseBounded(path: string, text: string, errors: ParseError[]): Node | undefined {
+  try {
+    return parseTree(text, errors, LENIENCY);
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+    throw new Refusal(`${path} nests too deeply to be a list of servers; name another file.`);
+  }
+}
+
+function place(path: string, text: string, offset: number): string {
+  const lines = text.slice(0, offset).split(/\r\n?|\n/);
+  return `${path}:${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+}
+
+const BACKSLASH_FAULT = "this text has a lone backslash; write \\\\ or / in a Windows path";
+
+const SYNTAX_FAULTS: Record<string, string> = {
+  InvalidSymbol: 'this is not JSON; put names and text in straight double quotes (")',
+  InvalidEscapeCharacter: BACKSLASH_FAULT,
+  InvalidUnicode: BACKSLASH_FAULT,
+  InvalidCharacter: "this text holds a tab or another control character; remove it",
+  UnexpectedEndOfString: "this text is never closed; end it with a double quote on the same line",
+  UnexpectedEndOfComment: "this comment is never closed; end it with */",
+  CommaExpected: "a comma is missing before this; add it",
+  ColonExpected: "a colon is missing before this; add it",
+  CloseBraceExpected: "a closing } is missing; add it",
+  CloseBracketExpected: "a closing ] is missing; add it",
+  EndOfFileExpected: "more follows the end of the JSON; put everything in one { ... }",
+};
+
+/** Never quotes the file, whose faulty line may hold a secret. */
+function syntaxFault({ error }: ParseError): string {
+  return SYNTAX_FAULTS[printParseErrorCode(error)] ?? "a name or value is missing here; add it";
+}

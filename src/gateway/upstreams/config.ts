@@ -1,0 +1,46 @@
+import { HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
+
+interface NamedServer {
+  name: string;
+  /** Values to keep out of messages, beyond those that the other fields show to be secret. */
+  secrets?: readonly string[];
+}
+
+export interface StdioServer extends NamedServer {
+  transport: "stdio";
+  command: string;
+  args: readonly string[];
+  env: Record<string, string>;
+  cwd?: string;
+}
+
+export interface HttpServer extends NamedServer {
+  transport: "http";
+  url: string;
+  headers: Record<string, string>;
+}
+
+/** How to reach one upstream server, with every variable filled in. */
+export type ServerConfig = StdioServer | HttpServer;
+
+/** In milliseconds. */
+export const DEFAULT_TIMING = {
+  /** How long readiness waits for a server's first answer. */
+  firstTry: MINUTE,
+  /** For the handshake, and for the whole list. `npx` may have a download to finish first. */
+  connect: 3 * MINUTE,
+  /** A call ends after this long without a result or progress. */
+  callSilence: 4 * MINUTE,
+  /** Progress extends a call no further than this. */
+  callTotal: HOUR,
+  /** The first pause before another attempt. It doubles up to `longestRetry`. */
+  firstRetry: SECOND / 4,
+  longestRetry: MINUTE,
+  /** Between lists, for the servers that do not announce their changes. */
+  relist: 5 * MINUTE,
+};
+
+export type Timing = typeof DEFAULT_TIMING;
+
+/** The depth to which an upstream's definitions and results may nest. */
+export const NESTING_LIMIT = 200;

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
+import { codeOf, messageOf } from "../../platform/errors.ts";
+import { shorten } from "../../platform/text.ts";
+import type { ServerConfig, StdioServer } from "./config.ts";
+import type { Redact } from "./redact.ts";
+import { ProcessEnded } from "./stdio/transport.ts";
+
+/** Why a server could not be used. Neither part holds a secret. */
+export interface Diagnosis {
+  /** Reads on from the server's name: "did not answer in time". Callers may see it. */
+  cause: string;
+  /** For the operator. */
+  remedy: string;
+  /** The last that its process wrote, for the operator. */
+  stderr?: string;
+}
+
+const LONGEST_CAUSE = 1000;
+const STDERR_SHOWN = 2000;
+
+export function diagnose(error: unknown, server: ServerConfig, redact: Redact): Diagnosis {
+  const { cause, remedy } =
+    (server.transport === "stdio" ? processFault(error, server) : httpFault(error)) ??
+    protocolFault(error);
+  const stderr = error instanceof ProcessEnded ? redact(error.stderr).trim() : "";
+  return {
+    cause: shorten(redact(cause).replace(/\s+/g, " ").trim().replace(/\.$/, ""), LONGEST_CAUSE),
+    remedy: redact(remedy),
+    ...(stderr && { stderr: stderr.slice(-STDERR_SHOWN) }),
+  };
+}
+
+export function isSdkError(error: unknown, code: SdkErrorCode): boolean {
+  return error instanceof SdkError && error.code === code;
+}
+
+function processFault(error: unknown, { command, cwd }: StdioServer): Diagnosis | undefined {
+  if (error instanceof ProcessEnded) {
+    return { cause: error.message, remedy: "Run its command by hand to see what it needs" };
+  }
+  const code = codeOf(error);
+  if (code !== "ENOENT" && code !== "EACCES" && code !== "ENOTDIR") return undefined;
+  const cause = "could not be started";
+  if (cwd && !existsSync(cwd)) return { cause, remedy: `Its cwd, ${cwd}, is missing: create it` };
+  if (code === "EACCES") return { cause, remedy: `Make ${command} executable` };
+  // What follows a space may be arguments, and those may be secret.
+  const [program, ...rest] = command.split(" ");
+  const advice = rest.length > 0 ? 'put its arguments in "args"' : "install it";
+  return { cause, remedy: `${program} was not found: ${advice}, or give its full path` };
+}
+
+function httpFault(error: unknown): Diagnosis | undefined {
+  if (error instanceof SdkHttpError) {
+    return { cause: `answered HTTP ${error.status}`, remedy: statusRemedy(error.status) };
+  }
+  if (error instanceof TypeError && error.cause) {
+    return {
+      cause: `could not be reached (${codeOf(error.cause) ?? messageOf(error.cause)})`,
+      remedy: "Check that it is running, and its url",
+    };
+  }
+  if (!isSdkError(error, SdkErrorCode.ClientHttpUnexpectedContent)) return undefined;
+  return { cause: "answered with something other than MCP", remedy: statusRemedy(404) };
+}
+
+function statusRemedy(status: number): string {
+  if (status === 401 || status === 403) return 'Check the credentials in its "headers"';
+  if (status === 429 || status >= 500) return "Look at its own log";
+  return "Check that its url is its Streamable HTTP endpoint, which often ends in /mcp";
+}
+
+function protocolFault(error: unknown): Diagnosis {
+  const remedy = "Look at its own log";
+  if (isSdkError(error, SdkErrorCode.RequestTimeout)) {
+    const advice = "Check that it is an MCP server and is not waiting for a sign-in";
+    return { cause: "did not answer in time", remedy: advice };
+  }
+  if (isSdkError(error, SdkErrorCode.ConnectionClosed)) {
+    return { cause: "closed the connection", remedy };
+  }
+  if (error instanceof ProtocolError) {
+    return { cause: `answered with error ${error.code}: ${error.message}`, remedy };
+  }
+  return { cause: `gave an answer that cannot be used: ${messageOf(error)}`, remedy };
+}

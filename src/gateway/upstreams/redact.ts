@@ -1,0 +1,57 @@
+import type { HttpServer, ServerConfig, StdioServer } from "./config.ts";
+
+export type Redact = (text: string) => string;
+
+const SECRET_NAME = /key|token|secret|pass|auth|credential|header/i;
+const URL_PASSWORD = /:\/\/[^:/@\s]*:([^/@\s]+)@/g;
+
+/** Hiding every `1` and `true` would leave a message unreadable. */
+const SHORTEST_SECRET = 5;
+
+/** Hides a server's configured secrets in what it, or a library on the way to it, says. */
+export function createRedact(server: ServerConfig): Redact {
+  const configured = server.transport === "stdio" ? stdioSecrets(server) : httpSecrets(server);
+  const forms = [...configured, ...(server.secrets ?? [])].flatMap(formsOf);
+  const longestFirst = [...new Set(forms)]
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+  return (text) => longestFirst.reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
+}
+
+/** Most arguments are paths and package names, which a message needs. */
+function stdioSecrets({ env, args }: StdioServer): string[] {
+  const inArguments = args.flatMap((arg, i) => {
+    const [name = "", ...value] = arg.split("=");
+    const before = args[i - 1] ?? "";
+    if (/^-[^=]*$/.test(before) && SECRET_NAME.test(before)) return [arg];
+    if (/^https?:/.test(arg) && URL.canParse(arg)) return urlSecrets(arg);
+    return SECRET_NAME.test(name) ? [value.join("=")] : passwordsIn(arg);
+  });
+  return [...Object.values(env), ...inArguments];
+}
+
+function httpSecrets({ url, headers }: HttpServer): string[] {
+  return [...Object.values(headers), ...urlSecrets(url)];
+}
+
+/** Hosted servers put the key in the query, or make it a long step of the path. */
+function urlSecrets(url: string): string[] {
+  const { password, searchParams, pathname } = new URL(url);
+  const longSteps = pathname.split("/").filter((step) => step.length >= 16);
+  return [password, ...searchParams.values(), ...longSteps];
+}
+
+function passwordsIn(text: string): string[] {
+  return [...text.matchAll(URL_PASSWORD)].map(([, password = ""]) => password);
+}
+
+/** A server may repeat a secret escaped, or only the token of `Bearer token`. */
+function formsOf(secret: string): string[] {
+  return [
+    secret,
+    JSON.stringify(secret).slice(1, -1),
+    encodeURIComponent(secret.toWellFormed()),
+    secret.split(" ").at(-1) ?? "",
+    ...passwordsIn(secret),
+  ];
+}

@@ -1,0 +1,100 @@
+import type { ErrorObject, ValidateFunction } from "ajv";
+import { type Fault, invalidArguments } from "../../../mcp/arguments.ts";
+import type { Arguments } from "../../../mcp/tool.ts";
+import type { JsonObject } from "../../../platform/json.ts";
+import { compileSchema, draftOf } from "./compile.ts";
+import { pointerSteps } from "./inline-refs.ts";
+import { describeAlternatives } from "./plain-object.ts";
+import { withinTime } from "./time-limit.ts";
+
+const TIME_LIMIT = 250;
+const ERRORS_READ = 100;
+
+/** The keywords whose cost can outgrow the arguments. A timer is too dear to set for the rest. */
+const COSTLY = /"(pattern|patternProperties|uniqueItems|\$ref|\$dynamicRef|\$recursiveRef)":/;
+
+/**
+ * Throws `InvalidArguments` for what the server's own schema refuses. Where we cannot tell, because
+ * the schema does not compile or once took too long, the server is left to judge.
+ */
+export function createArgumentCheck(
+  schema: JsonObject,
+  warn: (fault: string) => void,
+): (args: Arguments) => void {
+  let findErrors = (args: Arguments): ErrorObject[] => {
+    findErrors = prepare();
+    return findErrors(args);
+  };
+
+  function prepare(): typeof findErrors {
+    // Many schemas that declare no draft are written in 07.
+    const validate = compileSchema(schema, draftOf(schema) ?? "07") ?? compileSchema(schema, "07");
+    if (!validate) return giveUp("does not compile");
+    if (!COSTLY.test(JSON.stringify(schema))) return (args) => errorsOf(validate, args);
+    return (args) => {
+      try {
+        return withinTime(TIME_LIMIT, () => errorsOf(validate, args));
+      } catch {
+        findErrors = giveUp("takes too long to apply");
+        return [];
+      }
+    };
+  }
+
+  function giveUp(reason: string): typeof findErrors {
+    warn(`has an inputSchema that ${reason}, so its arguments are passed on unchecked`);
+    return () => [];
+  }
+
+  return (args) => {
+    const errors = findErrors(args);
+    if (errors.length > 0) throw invalidArguments(faultsOf(errors));
+  };
+}
+
+function errorsOf(validate: ValidateFunction, args: Arguments): ErrorObject[] {
+  if (validate(args)) return [];
+  const errors = validate.errors?.slice(0, ERRORS_READ) ?? [];
+  // They hold the arguments, which should not stay in memory until the next call.
+  validate.errors = null;
+  return errors;
+}
+
+/** What each alternative of a union lacks would read as if all were needed, so the union speaks. */
+function faultsOf(errors: readonly ErrorObject[]): Fault[] {
+  const unions = errors.filter(({ keyword }) => keyword === "oneOf" || keyword === "anyOf");
+  const isInUnion = ({ schemaPath, instancePath }: ErrorObject): boolean =>
+    unions.some(
+      (union) =>
+        schemaPath.startsWith(`${union.schemaPath}/`) && instancePath === union.instancePath,
+    );
+  return errors.filter((error) => !isInUnion(error)).map(faultOf);
+}
+
+function faultOf({ keyword, instancePath, params, schema, message }: ErrorObject): Fault {
+  const path = pointerSteps(instancePath).map((step) => (/^\d+$/.test(step) ? Number(step) : step));
+  switch (keyword) {
+    case "required":
+      return { path: [...path, params.missingProperty], message: "is required" };
+    case "additionalProperties":
+    case "unevaluatedProperties": {
+      const extra = params.additionalProperty ?? params.unevaluatedProperty;
+      return { path: [...path, extra], message: "is not allowed" };
+    }
+    case "type":
+      return { path, message: `must be of type ${[params.type].flat().join(" or ")}` };
+    case "enum":
+      return { path, message: `must be one of ${params.allowedValues.map(quote).join(", ")}` };
+    case "const":
+      return { path, message: `must be ${quote(params.allowedValue)}` };
+    case "oneOf":
+    case "anyOf":
+      return { path, message: `must fit ${describeAlternatives(keyword, schema as unknown[])}` };
+    default:
+      return { path, message: message?.replace("NOT", "not") ?? "does not fit the schema" };
+  }
+}
+
+function quote(value: unknown): string {
+  return JSON.stringify(value);
+}

@@ -1,0 +1,210 @@
+import { EventEmitter, once } from "node:events";
+import { ProtocolError, SdkErrorCode, type Tool } from "@modelcontextprotocol/client";
+import type { Source } from "../../mcp/catalog.ts";
+import type { Arguments, Call, ToolResult } from "../../mcp/tool.ts";
+import { Refusal } from "../../platform/errors.ts";
+import type { Log } from "../../platform/log.ts";
+import { shorten } from "../../platform/text.ts";
+import type { ServerConfig, Timing } from "./config.ts";
+import { Connection, type Opening } from "./connection.ts";
+import { type Diagnosis, diagnose, isSdkError } from "./failures.ts";
+import { pause } from "./pause.ts";
+import { createRedact, type Redact } from "./redact.ts";
+import { provedToBeUs } from "./self.ts";
+import { ToolSet } from "./tool-set.ts";
+
+export interface UpstreamOptions {
+  log: Log;
+  timing: Timing;
+  /** Where this process is served, so that it does not become its own upstream. */
+  ownUrls: readonly string[];
+  onChange(): void;
+}
+
+const LONGEST_ABOUT = 60;
+
+/** One server, kept connected and listed until `close`. */
+export class Upstream {
+  /** Undefined if the server proved to be radar-mcp itself. */
+  source: Source | undefined;
+  /** Settles when the first attempt has ended, either way. */
+  readonly tried: Promise<unknown>;
+
+  readonly #server: ServerConfig;
+  readonly #options: UpstreamOptions;
+  readonly #log: Log;
+  readonly #redact: Redact;
+  readonly #tools: ToolSet;
+  readonly #events = new EventEmitter<{ attempted: [] }>().setMaxListeners(0);
+  readonly #closed = new AbortController();
+  readonly #running: Promise<void>;
+  #connection: Connection | undefined;
+  #outage: Diagnosis | undefined;
+
+  constructor(server: ServerConfig, options: UpstreamOptions) {
+    this.#server = server;
+    this.#options = options;
+    this.#log = options.log.child({ server: server.name });
+    this.#redact = createRedact(server);
+    this.#tools = new ToolSet(server.name, this.#log, (...call) => this.#call(...call));
+    this.source = { name: server.name, status: "connecting", tools: [] };
+    this.tried = once(this.#events, "attempted");
+    this.#running = this.#keepConnected();
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort();
+    await this.#connection?.close();
+    await this.#running;
+  }
+
+  async #keepConnected(): Promise<void> {
+    const { signal } = this.#closed;
+    for (let failures = 0; !signal.aborted && this.source; failures++) {
+      const started = performance.now();
+      try {
+        await this.#serve(await this.#connect());
+      } catch (error) {
+        if (!signal.aborted) this.#goDown(error);
+      }
+      await this.#connection?.close();
+      // Connecting is not enough to be forgiven, or one that crashes at once would spin.
+      if (performance.now() - started > this.#options.timing.longestRetry) failures = 0;
+      await pause(this.#backOff(failures), signal);
+    }
+    this.#events.emit("attempted");
+  }
+
+  /**
+   * Over stdio the 2025 handshake goes first, because some servers exit or fall silent at any
+   * other opening. Over HTTP the question is harmless. The other way is tried if the first is
+   * turned down.
+   */
+  async #connect(): Promise<Connection> {
+    const isProcess = this.#server.transport === "stdio";
+    try {
+      return await this.#open(isProcess ? "legacy" : "auto");
+    } catch (error) {
+      const turnedDown =
+        error instanceof ProtocolError || isSdkError(error, SdkErrorCode.EraNegotiationFailed);
+      if (!turnedDown) throw error;
+      await this.#connection?.close();
+      return this.#open(isProcess ? "auto" : "legacy");
+    }
+  }
+
+  async #open(opening: Opening): Promise<Connection> {
+    this.#closed.signal.throwIfAborted();
+    const connection = new Connection(this.#server, opening, this.#options.timing);
+    this.#connection = connection;
+    await connection.open();
+    return connection;
+  }
+
+  /** Keeps the tools current for as long as the connection lasts, then throws what ended it. */
+  async #serve(connection: Connection): Promise<void> {
+    if (provedToBeUs(this.#server, connection.identity?.name, this.#options.ownUrls)) {
+      this.#log.warn(`${this.#server.name} is skipped: it is radar-mcp itself.`);
+      this.source = undefined;
+      return this.#options.onChange();
+    }
+    const { timing } = this.#options;
+    let failures = 0;
+    let wake = new AbortController();
+    connection.onStale = () => wake.abort();
+    connection.ended.addEventListener("abort", () => wake.abort());
+    for (;;) {
+      connection.ended.throwIfAborted();
+      wake = new AbortController();
+      failures = (await this.#refresh(connection)) ? 0 : failures + 1;
+      // However often a server announces changes, it is not listed more often than this.
+      await pause(timing.firstRetry, connection.ended);
+      await pause(failures > 0 ? this.#backOff(failures) : timing.relist, wake.signal);
+    }
+  }
+
+  /** False if the list could not be read, though the server is there and has tools to keep. */
+  async #refresh(connection: Connection): Promise<boolean> {
+    try {
+      const tools = await this.#tools.update(await connection.listTools());
+      if (this.source?.status !== "ready") {
+        this.#log.info(`${this.#server.name} is connected, with ${tools.length} tools.`);
+      }
+      this.#outage = undefined;
+      this.#publish({ status: "ready", tools, about: this.#about(connection) });
+      return true;
+    } catch (error) {
+      if (this.source?.status !== "ready" || connection.ended.aborted) throw error;
+      const { cause } = this.#diagnose(error);
+      this.#log.warn(`${this.#server.name} keeps its last tools: asked for them, it ${cause}.`);
+      return false;
+    }
+  }
+
+  #about({ identity }: Connection): string | undefined {
+    const title = shorten(identity?.title?.replace(/\s+/g, " ").trim() ?? "", LONGEST_ABOUT);
+    const known = [...wordsOf(this.#server.name), "mcp", "server"];
+    return wordsOf(title).every((word) => known.includes(word)) ? undefined : title;
+  }
+
+  #goDown(error: unknown): void {
+    const { cause, remedy, stderr } = this.#diagnose(error);
+    // One that stays down for the same reason is news only once.
+    const level = cause === this.#outage?.cause ? "debug" : "warn";
+    this.#log[level]({ stderr }, `${this.#server.name} ${cause}. ${remedy}. It will be retried.`);
+    this.#outage = { cause, remedy };
+    this.#publish({ status: "down" });
+  }
+
+  #publish(change: Partial<Source>): void {
+    const { source } = this;
+    const fields = Object.keys(change) as (keyof Source)[];
+    if (source && fields.some((field) => change[field] !== source[field])) {
+      this.source = { ...source, ...change };
+      this.#options.onChange();
+    }
+    this.#events.emit("attempted");
+  }
+
+  async #call(tool: Tool, args: Arguments, call: Call, mayRetry = true): Promise<ToolResult> {
+    const { name } = this.#server;
+    const connection = this.#connection;
+    if (this.#outage || !connection) {
+      const cause = this.#outage?.cause ?? "is not connected";
+      throw new Refusal(`Nothing was run, because the server ${name} ${cause}; try again later.`);
+    }
+    try {
+      return await connection.callTool(tool, args, call);
+    } catch (error) {
+      if (call.signal.aborted) throw error;
+      if (mayRetry && connection.isForgotten(error)) {
+        await this.#replace(connection, error, call.signal);
+        return this.#call(tool, args, call, false);
+      }
+      const doubt = error instanceof ProtocolError ? "" : "; the call may have taken effect";
+      throw new Refusal(`The server ${name} ${this.#diagnose(error).cause}${doubt}.`);
+    }
+  }
+
+  /** Waits out the end of this connection, and then one attempt at the next. */
+  async #replace(connection: Connection, cause: unknown, signal: AbortSignal): Promise<void> {
+    connection.abandon(cause);
+    while (this.#connection === connection && !this.#closed.signal.aborted) {
+      await once(this.#events, "attempted", { signal });
+    }
+  }
+
+  #diagnose(error: unknown): Diagnosis {
+    return diagnose(error, this.#server, this.#redact);
+  }
+
+  /** With jitter, so that servers which fell together are not all tried together. */
+  #backOff(failures: number): number {
+    const { firstRetry, longestRetry } = this.#options.timing;
+    return Math.min(firstRetry * 2 ** failures, longestRetry) * (1 - Math.random() / 4);
+  }
+}
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{Letter}\d]+/gu) ?? [];
+}

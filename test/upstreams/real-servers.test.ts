@@ -1,0 +1,52 @@
+import { readFile, realpath } from "node:fs/promises";
+import { join } from "node:path";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished, vi } from "vitest";
+import { test } from "../support/app.ts";
+import { TestClient } from "../support/client.ts";
+import { realServers } from "../support/upstreams.ts";
+
+test("published servers are listed as they list themselves, and run", async ({
+  start,
+  storage,
+}) => {
+  const folder = await realpath(storage.dataDir);
+  const servers = Object.values(realServers(folder));
+  const app = await (await start({ servers, builtin: false })).ready();
+  const ada = await app.signUp("ada");
+
+  const expected = [];
+  for (const server of servers) {
+    const direct = await TestClient.over(new StdioClientTransport({ ...server, stderr: "ignore" }));
+    for (const { execution: _, ...tool } of await direct.tools()) {
+      expected.push({ ...tool, name: `${server.name}__${tool.name}` });
+    }
+    await direct.close();
+  }
+  expect(expected.length).toBeGreaterThan(30);
+  await expect.poll(() => ada.tools()).toEqual(expected);
+
+  const path = join(folder, "note.txt");
+  await ada.raw("filesystem__write_file", { path, content: "héllo" });
+  expect(await readFile(path, "utf8")).toBe("héllo");
+
+  const entities = [{ name: "Ada", entityType: "person", observations: ["likes tea"] }];
+  await ada.raw("memory__create_entities", { entities });
+  expect(await ada.call("memory__read_graph")).toMatchObject({ entities });
+
+  const { content } = await ada.raw("everything__get-tiny-image");
+  expect(content).toContainEqual(expect.objectContaining({ type: "image", mimeType: "image/png" }));
+});
+
+test("a child gets its configured variables and none of ours", async ({ start, storage }) => {
+  vi.stubEnv("OUR_SECRET", "ours");
+  onTestFinished(() => vi.unstubAllEnvs());
+  const server = { ...realServers(storage.dataDir).everything, env: { THEIRS: "theirs" } };
+  const app = await (await start({ servers: [server] })).ready();
+  const ada = await app.signUp("ada");
+
+  const env = await ada.call("everything__get-env");
+
+  expect(env).toMatchObject({ THEIRS: "theirs", PATH: process.env.PATH });
+  expect(env).not.toHaveProperty("OUR_SECRET");
+});
