@@ -66,7 +66,7 @@ export async function startApp(options: AppOptions): Promise<App> {
       upstreamsTried = true;
     });
 
-    const workspace: Workspace = { db, now, appUrl };
+    const workspace: Workspace = { db, now, appUrl, listeners: [] };
     const catalogOf = createCatalogs({
       builtin: builtin ? workspaceSource(workspace) : undefined,
       upstreams: upstreams.sources,

@@ -1,8 +1,11 @@
 import type { Source } from "../mcp/catalog.ts";
 import { bindTool } from "../mcp/define-tool.ts";
 import * as account from "./account/tools.ts";
+import * as blips from "./blips/tools.ts";
 import type { Workspace } from "./context.ts";
 import type { WorkspaceTool } from "./define-tool.ts";
+import * as layout from "./radars/layout-tools.ts";
+import * as radars from "./radars/tools.ts";
 
 export interface ToolGroup {
   title: string;
@@ -16,7 +19,11 @@ function group(title: string, ...modules: Record<string, WorkspaceTool>[]): Tool
 }
 
 /** Every built-in tool, in the order of the list and of the tool reference. */
-export const TOOL_GROUPS: ToolGroup[] = [group("Account", account)];
+export const TOOL_GROUPS: ToolGroup[] = [
+  group("Capture, edit and discuss", blips),
+  group("Radars and templates", radars, layout),
+  group("Account", account),
+];
 
 /** The built-in source, without the means to run its tools. */
 export const WORKSPACE_SOURCE = {

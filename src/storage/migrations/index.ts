@@ -1,9 +1,17 @@
 import { accounts } from "./accounts.ts";
+import { blips } from "./blips.ts";
+import { comments } from "./comments.ts";
+import { fullText } from "./full-text.ts";
 import { gateways } from "./gateways.ts";
 import type { Migration } from "./migration.ts";
+import { radars } from "./radars.ts";
 
 /** Applied in this order and recorded by name. Never change or rename one that was released. */
 export const MIGRATIONS: Record<string, Migration> = {
   accounts,
   gateways,
+  radars,
+  blips,
+  fullText,
+  comments,
 };

@@ -1,0 +1,143 @@
+import type { JSONColumnType } from "kysely";
+
+type BlipState = "inbox" | "active" | "later" | "done" | "dropped";
+type BlipKind = "note" | "link" | "image" | "file" | "essay" | "quote" | "task";
+
+export interface Lane {
+  id: string;
+  label: string;
+  state: BlipState;
+  terminal: boolean;
+  /** What a Helpdesk's client is told about a request in this lane. */
+  clientStatus?:
+    | "received"
+    | "scheduled"
+    | "in_progress"
+    | "waiting_on_you"
+    | "resolved"
+    | "declined";
+}
+
+export interface TemplateConfig {
+  grouping?: "none" | "day";
+  collapseDone?: boolean;
+  lanes?: Lane[];
+  defaultStatus?: string;
+}
+
+export interface SmartFilter {
+  tags: string[];
+  match: "any" | "all";
+  states?: BlipState[];
+  kinds?: BlipKind[];
+  radarIds?: string[];
+  q?: string;
+}
+
+export interface Mention {
+  handle: string;
+  userId: string;
+}
+
+export interface WorkspaceTables {
+  radars: {
+    id: string;
+    ownerId: string;
+    name: string;
+    slug: string;
+    tagline: string | null;
+    description: string | null;
+    accent: string;
+    glyph: string;
+    template:
+      | "stream"
+      | "kanban"
+      | "microblog"
+      | "reading"
+      | "decisions"
+      | "architecture"
+      | "discussion"
+      | "helpdesk";
+    templateConfig: JSONColumnType<TemplateConfig>;
+    /** Only the axes that were chosen. */
+    theme: JSONColumnType<Record<string, string>>;
+    /** What makes a radar smart. */
+    filter: JSONColumnType<SmartFilter | null, string | null, string | null>;
+    isDropBox: boolean;
+    archived: boolean;
+    commentsEnabled: boolean;
+    reactionsEnabled: boolean;
+    archiveAfterDays: number | null;
+    /** What that setting comes to under this template, in milliseconds. Null is never. */
+    archiveWindow: number | null;
+    createdAt: number;
+    updatedAt: number;
+    lastBlipAt: number | null;
+  };
+  /** Direct grants. The primary owner has none. */
+  radarMembers: {
+    radarId: string;
+    userId: string;
+    role: "viewer" | "editor" | "owner";
+    createdAt: number;
+  };
+  blips: {
+    id: string;
+    radarId: string;
+    authorId: string | null;
+    kind: BlipKind;
+    state: BlipState;
+    /** A lane's id. */
+    status: string | null;
+    pinned: boolean;
+    /** Whether it has aged out, as of the last time its radar's archive was settled. */
+    aged: boolean;
+    supersedesId: string | null;
+    dueAt: number | null;
+    commentCount: number;
+    lastCommentAt: number | null;
+    createdAt: number;
+    updatedAt: number;
+    /** The later of `updatedAt` and `lastCommentAt`. */
+    activeAt: number;
+    title: string | null;
+    url: string | null;
+    /** `explicitTags`, then the body's hashtags. */
+    tags: JSONColumnType<string[]>;
+    explicitTags: JSONColumnType<string[]>;
+    mentions: JSONColumnType<Mention[]>;
+    body: string;
+  };
+  blipTags: { blipId: string; tag: string; radarId: string };
+  /** Each field's search terms. Only `full-text/` reads or writes them. */
+  blipTerms: { blipId: string; title: string; tags: string; url: string; body: string };
+  /** How many blips have each combination of values. `status` is empty for those in no lane. */
+  blipCounts: {
+    radarId: string;
+    status: string;
+    state: BlipState;
+    aged: boolean;
+    pinned: boolean;
+    count: number;
+  };
+  /** How many blips that have not aged out carry each tag. */
+  tagCounts: { radarId: string; tag: string; count: number };
+  comments: {
+    id: string;
+    blipId: string;
+    authorId: string | null;
+    /** Never a reply itself: threads are one level deep. */
+    parentId: string | null;
+    visibility: "internal" | "client_pending" | "client";
+    createdAt: number;
+    updatedAt: number;
+    mentions: JSONColumnType<Mention[]>;
+    body: string;
+  };
+  reactions: {
+    blipId: string;
+    userId: string;
+    reaction: "up" | "down" | "heart" | "party" | "thinking" | "eyes";
+    createdAt: number;
+  };
+}

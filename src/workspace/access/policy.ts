@@ -1,0 +1,42 @@
+import { requireScope, type Scope } from "../../accounts/scopes.ts";
+import { Refusal } from "../../platform/errors.ts";
+import type { Context } from "../context.ts";
+import type { Radar } from "../model.ts";
+
+/** Weakest first. */
+export const ROLES = ["viewer", "editor", "owner"] as const;
+export type Role = (typeof ROLES)[number];
+
+const SCOPE_FOR: Record<Role, Scope> = {
+  viewer: "radars:read",
+  editor: "radars:write",
+  owner: "radars:manage",
+};
+
+/** A radar as one actor finds it. */
+export interface ReadableRadar extends Radar {
+  /** The person's strongest grant. */
+  heldRole: Role;
+  /** That role, capped by the connection's scope. */
+  role: Role;
+}
+
+export function cappedRole(held: Role, scope: Scope): Role {
+  return ROLES.find((role) => role === held || SCOPE_FOR[role] === scope) ?? held;
+}
+
+/** Nobody can write to a smart radar, which has no blips of its own. */
+export function canWrite(radar: ReadableRadar): boolean {
+  return radar.role !== "viewer" && radar.filter === null;
+}
+
+/** A missing scope and a low role read differently, since different people can mend them. */
+export function requireRole({ actor }: Context, radar: ReadableRadar, needed: Role): void {
+  requireScope(actor.scope, SCOPE_FOR[needed]);
+  if (ROLES.indexOf(radar.heldRole) >= ROLES.indexOf(needed)) return;
+  throw new Refusal(
+    needed === "owner"
+      ? "Only the owner can do that: ask the radar's owner."
+      : "You have read-only access to this radar: ask its owner to make you an editor.",
+  );
+}

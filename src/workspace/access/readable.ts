@@ -1,0 +1,73 @@
+import { type AliasedExpression, type Expression, type SqlBool, sql } from "kysely";
+import type { User } from "../../accounts/users.ts";
+import { notFound } from "../../platform/errors.ts";
+import type { Db } from "../../storage/database.ts";
+import type { Context } from "../context.ts";
+import { parseId } from "../fields.ts";
+import { cappedRole, type ReadableRadar, ROLES, type Role, requireRole } from "./policy.ts";
+
+export type Person = Pick<User, "id" | "name" | "email">;
+
+interface Grant {
+  radarId: string;
+  userId: string;
+  role: Role;
+}
+
+/** Every way in which a person comes to read a radar. All access is decided from this query. */
+function grants(db: Db): AliasedExpression<Grant, "grants"> {
+  return db
+    .selectFrom("radars")
+    .select(["id as radarId", "ownerId as userId", sql.lit<Role>("owner").as("role")])
+    .unionAll(db.selectFrom("radarMembers").select(["radarId", "userId", "role"]))
+    .as("grants");
+}
+
+/** The radars that the actor can read, archived and smart ones too. `only` is on `radars`. */
+export async function readableRadars(
+  { db, actor }: Context,
+  only: Expression<SqlBool> = sql`true`,
+): Promise<ReadableRadar[]> {
+  const rows = await db
+    .selectFrom(grants(db))
+    .innerJoin("radars", "radars.id", "grants.radarId")
+    .selectAll("radars")
+    .select("grants.role as heldRole")
+    .where("grants.userId", "=", actor.user.id)
+    .where(only)
+    .execute();
+  const weakestFirst = rows.sort((a, b) => ROLES.indexOf(a.heldRole) - ROLES.indexOf(b.heldRole));
+  const strongest = new Map(weakestFirst.map((row) => [row.id, row]));
+  return [...strongest.values()].map((row) => ({
+    ...row,
+    role: cappedRole(row.heldRole, actor.scope),
+  }));
+}
+
+export async function findRadar(context: Context, id: string): Promise<ReadableRadar | undefined> {
+  const [radar] = await readableRadars(context, sql`grants."radarId" = ${id}`);
+  return radar;
+}
+
+/** The radar that an argument names, if the actor has this role on it. */
+export async function openRadar(
+  context: Context,
+  id: string,
+  needed: Role = "viewer",
+): Promise<ReadableRadar> {
+  const radar = await findRadar(context, parseId(id));
+  if (!radar) throw notFound("radar", "list_radars");
+  requireRole(context, radar, needed);
+  return radar;
+}
+
+/** Everyone who can read at least one of these radars. */
+export async function readersOf(db: Db, radarIds: readonly string[]): Promise<Person[]> {
+  if (radarIds.length === 0) return [];
+  const readerIds = db.selectFrom(grants(db)).select("userId").where("radarId", "in", radarIds);
+  return db
+    .selectFrom("users")
+    .select(["id", "name", "email"])
+    .where("id", "in", readerIds)
+    .execute();
+}

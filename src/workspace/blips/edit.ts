@@ -1,0 +1,79 @@
+import { Refusal } from "../../platform/errors.ts";
+import { type Change, type Context, transact } from "../context.ts";
+import { given, requireSomeChange } from "../fields.ts";
+import type { Blip, Radar } from "../model.ts";
+import { editedContent } from "./content.ts";
+import type { BlipFields } from "./fields.ts";
+import { resolveMentions } from "./mentions.ts";
+import { openBlip, openDestination } from "./open.ts";
+import { place, placeArrival } from "./placement.ts";
+import { removeBlip, saveBlip } from "./store.ts";
+import { openReplaced, retireReplaced, unlinkSuccessors } from "./supersedes.ts";
+
+export function updateBlip(
+  context: Context,
+  id: string,
+  changes: BlipFields & { radarId?: string },
+): Promise<Blip> {
+  requireSomeChange(changes);
+  return transact(context, async (change) => {
+    const { blip, radar } = await openBlip(change, id, "editor");
+    const destination = changes.radarId ? await openDestination(change, changes.radarId) : radar;
+    return edit(change, blip, destination, changes);
+  });
+}
+
+export function deleteBlip(context: Context, id: string): Promise<void> {
+  return transact(context, async (change) => {
+    const { blip } = await openBlip(change, id, "editor");
+    await unlinkSuccessors(change, blip);
+    await removeBlip(change, blip);
+  });
+}
+
+/** Changes a blip and leaves it on `radar`. The caller has checked access to both. */
+export async function edit(
+  change: Change,
+  before: Blip,
+  radar: Radar,
+  fields: BlipFields,
+): Promise<Blip> {
+  const { db } = change;
+  const moving = radar.id !== before.radarId;
+  if (moving) await leaveRadar(change, before);
+
+  const content = editedContent(before, fields);
+  const placement = moving ? placeArrival(radar, before, fields) : place(radar, before, fields);
+  const kept = moving ? null : before.supersedesId;
+  const { supersedes = kept, pinned, dueAt } = fields;
+  const replaced =
+    supersedes && supersedes !== kept ? await openReplaced(db, radar, before.id, supersedes) : null;
+  const rewritten = content.body !== before.body;
+
+  const blip = await saveBlip(change, before, {
+    radarId: radar.id,
+    ...content,
+    ...placement,
+    ...given({ pinned, dueAt }),
+    supersedesId: supersedes,
+    mentions: rewritten ? await resolveMentions(db, radar.id, content.body) : before.mentions,
+  });
+  if (replaced) await retireReplaced(change, radar, replaced);
+  return blip;
+}
+
+async function leaveRadar(change: Change, blip: Blip): Promise<void> {
+  await refuseClientReplies(change, blip);
+  await unlinkSuccessors(change, blip);
+}
+
+async function refuseClientReplies({ db }: Change, { id }: Blip): Promise<void> {
+  const reply = await db
+    .selectFrom("comments")
+    .select("id")
+    .where("blipId", "=", id)
+    .where("visibility", "!=", "internal")
+    .limit(1)
+    .executeTakeFirst();
+  if (reply) throw new Refusal("This blip carries a reply to a client, so it stays on its radar.");
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { kind, state, status, timestamp, uuid } from "../fields.ts";
+import { tags } from "../tags.ts";
+
+export const TITLE_LENGTH = 300;
+
+export const webUrl = z
+  .string()
+  .trim()
+  .max(2048)
+  .refine(
+    (url) => /^https?:\/\/\S+$/i.test(url) && URL.canParse(url),
+    "must be an http or https URL",
+  );
+
+export const blipFields = z
+  .object({
+    body: z.string().max(100_000).describe("Markdown."),
+    title: z.string().trim().max(TITLE_LENGTH),
+    url: webUrl.nullable(),
+    kind,
+    state,
+    status: status.nullable().describe("A lane id. Sets the state too."),
+    supersedes: uuid.nullable().describe("A blip on the same radar that this replaces."),
+    tags,
+    pinned: z.boolean(),
+    dueAt: timestamp.nullable(),
+  })
+  .partial();
+
+export type BlipFields = z.output<typeof blipFields>;

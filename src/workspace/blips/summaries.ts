@@ -1,0 +1,103 @@
+import { sql } from "kysely";
+import { isoTime } from "../../platform/clock.ts";
+import { shorten } from "../../platform/text.ts";
+import type { Db } from "../../storage/database.ts";
+import type { Context } from "../context.ts";
+import type { Blip, Radar } from "../model.ts";
+import { archivedAt } from "./archive.ts";
+import { describeTally, type Tally, talliesOf } from "./reactions.ts";
+import { type Successor, successorsOf } from "./supersedes.ts";
+
+const BODY_SHOWN = 1200;
+
+const COLUMNS = [
+  "radarId",
+  "kind",
+  "state",
+  "status",
+  "title",
+  "url",
+  "tags",
+  "pinned",
+  "dueAt",
+  "supersedesId",
+  "commentCount",
+  "activeAt",
+] as const;
+
+type Row = Pick<Blip, (typeof COLUMNS)[number] | "id" | "createdAt" | "body"> &
+  Pick<Radar, "archiveWindow">;
+
+/** The shape of a blip in every list. */
+export interface BlipSummary
+  extends Pick<
+    Blip,
+    "id" | "radarId" | "kind" | "state" | "title" | "body" | "url" | "tags" | "pinned"
+  > {
+  dueAt: string | null;
+  createdAt: string;
+  reminder: null;
+  attachments: string[];
+  status?: string;
+  supersedes?: string;
+  supersededBy?: Successor;
+  archivedAt?: string;
+  bodyTruncated?: true;
+  fullBodyVia?: "get_blip";
+  commentCount?: number;
+  commentsVia?: "list_comments";
+  reactions?: string[];
+}
+
+/**
+ * Presents a page of blips, in the order given, with the same few queries however long it is.
+ * It checks no access. Lists sort and cut on ids alone, so that no sort has to carry bodies.
+ */
+export async function summarizeBlips(context: Context, ids: string[]): Promise<BlipSummary[]> {
+  if (ids.length === 0) return [];
+  const rows = await loadRows(context.db, ids);
+  const successors = await successorsOf(context.db, ids);
+  const tallies = await talliesOf(context, ids);
+  const now = context.now();
+  return ids.flatMap((id) => {
+    const row = rows.get(id);
+    return row ? [summarize(row, now, successors.get(id), tallies.get(id))] : [];
+  });
+}
+
+async function loadRows(db: Db, ids: string[]): Promise<Map<string, Row>> {
+  const rows = await db
+    .selectFrom("blips")
+    .innerJoin("radars", "radars.id", "blips.radarId")
+    .select([...COLUMNS, "blips.id", "blips.createdAt", "archiveWindow"])
+    .select(sql<string>`substr(body, 1, ${sql.lit(BODY_SHOWN + 1)})`.as("body"))
+    .where("blips.id", "in", ids)
+    .execute();
+  return new Map(rows.map((row) => [row.id, row]));
+}
+
+function summarize(row: Row, now: number, successor?: Successor, tallies?: Tally[]): BlipSummary {
+  const { id, radarId, kind, state, status, title, body, url, tags, pinned, commentCount } = row;
+  return {
+    id,
+    radarId,
+    kind,
+    state,
+    status: status ?? undefined,
+    title,
+    body: shorten(body, BODY_SHOWN),
+    ...(body.length > BODY_SHOWN && { bodyTruncated: true, fullBodyVia: "get_blip" }),
+    url,
+    tags,
+    pinned,
+    dueAt: isoTime(row.dueAt),
+    createdAt: isoTime(row.createdAt),
+    archivedAt: isoTime(archivedAt(row, row, now)) ?? undefined,
+    supersedes: row.supersedesId ?? undefined,
+    supersededBy: successor,
+    reminder: null,
+    attachments: [],
+    ...(commentCount > 0 && { commentCount, commentsVia: "list_comments" }),
+    reactions: tallies?.map(describeTally),
+  };
+}

@@ -1,0 +1,99 @@
+import { z } from "zod";
+import { isoTime } from "../../platform/clock.ts";
+import { defineTool } from "../define-tool.ts";
+import { blipId, radarId } from "../fields.ts";
+import * as capturing from "./capture.ts";
+import * as editing from "./edit.ts";
+import { blipFields } from "./fields.ts";
+
+export const createBlip = defineTool({
+  name: "create_blip",
+  description:
+    "Add a blip (note, link or task) to a radar. Usually body is enough: #hashtags become tags, " +
+    "and kind and title are derived. If no radar was named, use drop.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: false },
+  input: z.object({ radarId, ...blipFields.shape }),
+  examples: [
+    "add a card to the project board",
+    "save this article to my reading list",
+    "put a task on the launch list, due Friday",
+    "write a note in my recipes notebook",
+    "start a new discussion thread",
+    "record a decision that replaces the earlier one",
+  ],
+  async handler({ radarId: target, ...fields }, context) {
+    const { id, kind, state, dueAt, tags } = await capturing.createBlip(context, target, fields);
+    return { id, kind, state, dueAt: isoTime(dueAt), tags };
+  },
+});
+
+export const updateBlip = defineTool({
+  name: "update_blip",
+  description:
+    "Edit a blip: text, tags, state, lane, pin or due date, or move it to another radar. " +
+    "tags replaces all but the body's #hashtags. To remark on a blip use create_comment.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: false, idempotent: true },
+  input: z.object({
+    blipId,
+    radarId: radarId.optional().describe("Move it here. From list_radars."),
+    ...blipFields.shape,
+  }),
+  examples: [
+    "mark that task as done",
+    "move the card to in progress",
+    "fix the wording of my note",
+    "file this item under another project",
+    "push the deadline to next week",
+    "pin it to the top and label it urgent",
+  ],
+  async handler({ blipId: target, ...changes }, context) {
+    const blip = await editing.updateBlip(context, target, changes);
+    const { id, state, status, dueAt, tags } = blip;
+    return { id, radarId: blip.radarId, state, status, dueAt: isoTime(dueAt), tags };
+  },
+});
+
+export const deleteBlip = defineTool({
+  name: "delete_blip",
+  description:
+    "Delete a blip and its comments for good. Only when told to delete: " +
+    "otherwise set its state to dropped with update_blip.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: true },
+  input: z.object({ blipId }),
+  examples: [
+    "delete that note",
+    "remove this card permanently",
+    "erase the task I added by mistake",
+    "get rid of the duplicate entry",
+    "throw away that bookmark for good",
+  ],
+  async handler({ blipId: target }, context) {
+    await editing.deleteBlip(context, target);
+    return { deleted: target };
+  },
+});
+
+export const drop = defineTool({
+  name: "drop",
+  description:
+    "Jot a blip into the person's drop box, their inbox for sorting later. " +
+    "Use it when they have not said where something goes; otherwise create_blip.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: false },
+  input: blipFields.pick({ body: true, title: true, tags: true, state: true }),
+  examples: [
+    "jot this down",
+    "quick note: call the dentist",
+    "save this thought somewhere, I'll sort it later",
+    "put it in my inbox",
+    "don't let me forget to buy stamps",
+  ],
+  async handler(fields, context) {
+    const { blip, radar } = await capturing.drop(context, fields);
+    const { id, state, tags } = blip;
+    return { id, radarId: radar.id, radarName: radar.name, state, tags };
+  },
+});

@@ -1,0 +1,20 @@
+import type { Change } from "./context.ts";
+import type { Blip, Comment, Reaction } from "./model.ts";
+
+/** A move is a `blip.updated` whose `radarId` differs. What goes with its parent has no event. */
+export type WorkspaceEvent =
+  | { type: "blip.created" | "blip.deleted"; blip: Blip }
+  | { type: "blip.updated"; blip: Blip; before: Blip }
+  | { type: "comment.created" | "comment.deleted"; blip: Blip; comment: Comment }
+  | { type: "comment.updated"; blip: Blip; comment: Comment; before: Comment }
+  | { type: "reaction.added" | "reaction.removed"; blip: Blip; reaction: Reaction };
+
+/**
+ * Runs inside the change's transaction, which says who acted and when: what it writes is saved
+ * exactly if the change is. It hears of a deletion while the row and its children still exist.
+ */
+export type Listener = (change: Change, event: WorkspaceEvent) => Promise<void>;
+
+export async function emit(change: Change, event: WorkspaceEvent): Promise<void> {
+  for (const listener of change.listeners) await listener(change, event);
+}

@@ -1,0 +1,51 @@
+import type { Insertable } from "kysely";
+import type { Tables } from "../../storage/tables/index.ts";
+import type { Change } from "../context.ts";
+import type { Radar } from "../model.ts";
+import { normalizeTag } from "../tags.ts";
+import { archiveWindowOf } from "./templates.ts";
+
+export async function insertRadar(change: Change, draft: Radar): Promise<Radar> {
+  const radar = await withDerived(change, draft);
+  await change.db.insertInto("radars").values(toRow(radar)).execute();
+  return radar;
+}
+
+export async function saveRadar(change: Change, before: Radar, draft: Radar): Promise<Radar> {
+  const radar = await withDerived(change, draft, before);
+  await change.db.updateTable("radars").set(toRow(radar)).where("id", "=", radar.id).execute();
+  return radar;
+}
+
+async function withDerived(change: Change, radar: Radar, before?: Radar): Promise<Radar> {
+  return {
+    ...radar,
+    slug: radar.name === before?.name ? before.slug : await freeSlug(change, radar),
+    archiveWindow: archiveWindowOf(radar),
+    updatedAt: change.now(),
+  };
+}
+
+async function freeSlug({ db }: Change, { id, ownerId, name }: Radar): Promise<string> {
+  const base = normalizeTag(name) || "radar";
+  const similar = await db
+    .selectFrom("radars")
+    .select("slug")
+    .where("ownerId", "=", ownerId)
+    .where("slug", "like", `${base}%`)
+    .where("id", "!=", id)
+    .execute();
+  const taken = new Set(similar.map(({ slug }) => slug));
+  let slug = base;
+  for (let suffix = 2; taken.has(slug); suffix++) slug = `${base}-${suffix}`;
+  return slug;
+}
+
+function toRow(radar: Radar): Insertable<Tables["radars"]> {
+  return {
+    ...radar,
+    templateConfig: JSON.stringify(radar.templateConfig),
+    theme: JSON.stringify(radar.theme),
+    filter: radar.filter && JSON.stringify(radar.filter),
+  };
+}
