@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
+import { build, type Plugin } from "esbuild";
 import { packagePath } from "../src/platform/package.ts";
 
 rmSync(packagePath("dist"), { recursive: true, force: true });
@@ -9,3 +10,32 @@ execFileSync(
   [packagePath("node_modules/typescript/bin/tsc"), "--project", packagePath("tsconfig.build.json")],
   { stdio: "inherit" },
 );
+
+// @xenova/transformers cannot be installed as a dependency everywhere: it pulls in an image library
+// that downloads binaries, and a web runtime. Bundled, with those two left out, it needs neither.
+rmSync(packagePath("dist/discovery/model/inference.js"));
+await build({
+  entryPoints: [packagePath("src/discovery/model/inference.ts")],
+  outfile: packagePath("dist/inference.js"),
+  bundle: true,
+  platform: "node",
+  format: "esm",
+  external: ["onnxruntime-node"],
+  plugins: [leaveOut(/^(sharp|onnxruntime-web)$/)],
+  logLevel: "error",
+});
+for (const library of ["@xenova/transformers", "@huggingface/jinja"]) {
+  cpSync(packagePath(`node_modules/${library}/LICENSE`), packagePath(`dist/licenses/${library}`));
+}
+
+function leaveOut(filter: RegExp): Plugin {
+  return {
+    name: "leave-out",
+    setup(bundler) {
+      bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: "left-out" }));
+      bundler.onLoad({ filter: /./, namespace: "left-out" }, () => ({
+        contents: "export default function () {}",
+      }));
+    },
+  };
+}

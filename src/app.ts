@@ -1,15 +1,25 @@
+import { radarDoor } from "./discovery/door.ts";
+import { databaseStore } from "./discovery/memory/database-store.ts";
+import { redisStore } from "./discovery/memory/redis-store.ts";
+import { ToolMemory } from "./discovery/memory/tool-memory.ts";
+import { Model } from "./discovery/model/model.ts";
+import { SearchEngine } from "./discovery/search/engine.ts";
+import { VectorStore } from "./discovery/search/vector-store.ts";
+import type { Discovery } from "./discovery/visit.ts";
 import { createCatalogs } from "./gateway/catalogs.ts";
 import type { ServerConfig, Timing } from "./gateway/upstreams/config.ts";
-import { startUpstreams } from "./gateway/upstreams/upstreams.ts";
+import { startUpstreams, type Upstreams } from "./gateway/upstreams/upstreams.ts";
 import { createDispatcher } from "./mcp/dispatcher.ts";
 import { fullDoor } from "./mcp/door.ts";
 import type { Clock } from "./platform/clock.ts";
+import { Closers } from "./platform/closers.ts";
 import type { Log } from "./platform/log.ts";
+import { createProgress } from "./platform/progress.ts";
 import { createRateLimit } from "./platform/rate-limit.ts";
 import { connectRedis, type Redis } from "./platform/redis.ts";
 import { DEFAULT_PORT, type Settings } from "./platform/settings.ts";
 import { createRequestListener, type HttpServices } from "./server/http.ts";
-import { type Binding, listen } from "./server/listen.ts";
+import { type Binding, type Listener, listen } from "./server/listen.ts";
 import type { Db } from "./storage/database.ts";
 import { openDatabase } from "./storage/open.ts";
 import type { Workspace } from "./workspace/context.ts";
@@ -30,70 +40,112 @@ export interface AppOptions {
 
 export interface App extends HttpServices {
   workspace: Workspace;
+  upstreams: Upstreams;
   /** Where HTTP is served, if it is. `appUrl` is the address in links, which may be a proxy's. */
   localUrl: string | undefined;
+  /**
+   * Loads the model, which otherwise waits for the first search. Resolves once it has loaded or
+   * failed, each upstream has been tried, and their tools are indexed.
+   */
+  warmUp(): Promise<void>;
   close(): Promise<void>;
+}
+
+/** What must be opened, and may fail, before anything is wired. */
+interface Resources {
+  db: Db;
+  redis: Redis | undefined;
+  listener: Listener | undefined;
 }
 
 /** The one place that wires everything, for the commands and the tests alike. */
 export async function startApp(options: AppOptions): Promise<App> {
-  const { settings, log, binding, builtin = true, now = Date.now } = options;
-  const closers: (() => unknown)[] = [];
-  async function close(): Promise<void> {
-    for (const closeOne of closers.splice(0).reverse()) await closeOne();
-  }
-
+  const { settings, log, binding } = options;
+  const closers = new Closers();
   try {
-    const db: Db = await openDatabase(settings, log);
-    closers.push(() => db.destroy());
-    const redis: Redis | undefined = settings.redisUrl
-      ? await connectRedis(settings.redisUrl, log)
-      : undefined;
-    closers.push(() => redis?.disconnect());
-
-    // Nothing below awaits, so no request can arrive before its listener is attached.
+    const db = await openDatabase(settings, log);
+    closers.add(() => db.destroy());
+    const redis = settings.redisUrl ? await connectRedis(settings.redisUrl, log) : undefined;
+    closers.add(() => redis?.disconnect());
     const listener = binding && (await listen(binding));
-    const appUrl = settings.publicUrl ?? listener?.url ?? `http://127.0.0.1:${DEFAULT_PORT}`;
 
-    const upstreams = startUpstreams(options.servers ?? [], {
-      log,
-      ownUrls: listener ? [listener.url, appUrl] : [],
-      timing: options.upstreamTiming,
-    });
-    closers.push(upstreams.close);
-    let upstreamsTried = false;
-    void upstreams.tried.then(() => {
-      upstreamsTried = true;
-    });
-
-    const workspace: Workspace = { db, now, appUrl, listeners: [] };
-    const catalogOf = createCatalogs({
-      builtin: builtin ? workspaceSource(workspace) : undefined,
-      upstreams: upstreams.sources,
-    });
-    const dispatch = createDispatcher(log);
-
-    const app: App = {
-      settings,
-      db,
-      log,
-      appUrl,
-      localUrl: listener?.url,
-      workspace,
-      tokenRate: createRateLimit(redis, {
-        name: "token",
-        uses: settings.rateLimit,
-        perSeconds: 60,
-      }),
-      openDoor: (_name, gateway, actor) => fullDoor(catalogOf(gateway), actor, dispatch),
-      isReady: () => upstreamsTried,
-      close,
-    };
+    // Wiring never awaits, so no request can arrive before there is something to answer it.
+    const app = wire(options, { db, redis, listener }, closers);
     listener?.server.on("request", createRequestListener(app));
-    closers.push(() => listener?.close());
+    closers.add(() => listener?.close());
     return app;
   } catch (error) {
-    await close();
+    await closers.closeAll();
     throw error;
   }
+}
+
+function wire(options: AppOptions, { db, redis, listener }: Resources, closers: Closers): App {
+  const { settings, log, now = Date.now } = options;
+  const appUrl = settings.publicUrl ?? listener?.url ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+
+  const workspace: Workspace = { db, now, appUrl, listeners: [] };
+  const builtin = options.builtin === false ? undefined : workspaceSource(workspace);
+
+  const upstreams = startUpstreams(options.servers ?? [], {
+    log,
+    ownUrls: listener ? [listener.url, appUrl] : [],
+    timing: options.upstreamTiming,
+  });
+  closers.add(upstreams.close);
+  const catalogOf = createCatalogs({ builtin, upstreams: upstreams.sources });
+
+  const showProgress = createProgress(log);
+  const model = new Model(settings.model, log, showProgress);
+  closers.add(() => model.close());
+  const engine = new SearchEngine({
+    model,
+    store: new VectorStore(db),
+    log,
+    showProgress,
+    sources: () => [...(builtin ? [builtin] : []), ...upstreams.sources()],
+  });
+  upstreams.onChange(() => engine.catchUp());
+
+  const dispatch = createDispatcher(log);
+  const memory = new ToolMemory(redis ? redisStore(redis) : databaseStore(db), now);
+  const discovery: Discovery = { engine, memory, dispatch, log };
+
+  return {
+    settings,
+    db,
+    log,
+    appUrl,
+    localUrl: listener?.url,
+    workspace,
+    upstreams,
+    tokenRate: createRateLimit(redis, { name: "token", uses: settings.rateLimit, perSeconds: 60 }),
+    openDoor(name, gateway, actor) {
+      const catalog = catalogOf(gateway);
+      return name === "mcp"
+        ? fullDoor(catalog, actor, dispatch)
+        : radarDoor({ ...discovery, actor, gateway, catalog });
+    },
+    ...readiness(() => engine.warmUp(upstreams.tried)),
+    close: () => closers.closeAll(),
+  };
+}
+
+/** Warms up once, for whoever asks first: a command, or a probe of `/ready`. */
+function readiness(prepare: () => Promise<void>): Pick<App, "warmUp" | "isReady"> {
+  let warming: Promise<void> | undefined;
+  let ready = false;
+  const warmUp = (): Promise<void> => {
+    warming ??= prepare().then(() => {
+      ready = true;
+    });
+    return warming;
+  };
+  return {
+    warmUp,
+    isReady() {
+      void warmUp();
+      return ready;
+    },
+  };
 }

@@ -32,7 +32,7 @@ export function parseArguments<Input extends z.ZodObject>(
   const parsed = input.safeParse(args, { error: describeIssue });
   const faults = [
     ...misspeltNames(args, Object.keys(input.shape)),
-    ...(parsed.success ? unstorableText(parsed.data, []) : parsed.error.issues),
+    ...(parsed.error?.issues ?? []),
   ];
   if (!parsed.success || faults.length > 0) throw invalidArguments(faults);
   return parsed.data;
@@ -55,20 +55,6 @@ function misspeltNames(args: Arguments, known: string[]): Fault[] {
       const meant = known.find((candidate) => essence(candidate) === essence(name));
       return meant ? [{ path: [name], message: `is not an argument, but ${meant} is` }] : [];
     });
-}
-
-/** PostgreSQL can store neither, so both databases refuse them. */
-function unstorableText(value: unknown, path: PropertyKey[]): Fault[] {
-  if (typeof value === "string") {
-    const storable = value.isWellFormed() && !value.includes("\0");
-    return storable ? [] : [{ path, message: "must not hold a NUL character or a lone surrogate" }];
-  }
-  if (Array.isArray(value)) return value.flatMap((item, i) => unstorableText(item, [...path, i]));
-  if (typeof value !== "object" || value === null) return [];
-  return Object.entries(value).flatMap(([key, item]) => [
-    ...unstorableText(key, path),
-    ...unstorableText(item, [...path, key]),
-  ]);
 }
 
 const TYPE_NAMES: Record<string, string> = {

@@ -29,10 +29,8 @@ function trim(original: JsonSchema): JsonSchema {
   return schema;
 }
 
-/** `true` says "anything" as `{}` does, and some providers insist on it. */
 function trimSub(schema: JsonSchema | boolean): JsonSchema | boolean {
-  if (typeof schema === "boolean") return schema;
-  return Object.keys(schema).length === 0 || trim(schema);
+  return typeof schema === "boolean" ? schema : trim(schema);
 }
 
 /** `anyOf: [X, null]` becomes X with `type: [x, "null"]`. */

@@ -19,6 +19,8 @@ export interface Call {
 export interface CatalogTool {
   /** Exactly what clients are shown. */
   definition: ToolDefinition;
+  /** What its own server calls it, if it is listed under another name. */
+  originalName?: string;
   /** The lowest scope that may run it. */
   scope: Scope;
   /** Requests in a person's words. They feed search and are never listed. */
@@ -33,4 +35,8 @@ export function textResult(text: string): ToolResult {
 
 export function errorResult(sentence: string): ToolResult {
   return { ...textResult(sentence), isError: true };
+}
+
+export function textOf(result: ToolResult): string {
+  return result.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
 }

@@ -3,9 +3,20 @@ import { type Logger, pino } from "pino";
 
 export type Log = Logger;
 
+/** `json` is for a log collector and `plain` for a person. */
+export type LogFormat = "json" | "plain";
+
 /** Logs go to standard error, because `stdio` speaks MCP on standard output. */
-export function createLog(level: string): Log {
-  return pino({ level, base: undefined }, pino.destination({ dest: 2, sync: true }));
+export function createLog(level: string, format: LogFormat = "json"): Log {
+  const stderr = pino.destination({ dest: 2, sync: true });
+  const plain = { write: (line: string) => stderr.write(asPlainText(line)) };
+  return pino({ level, base: undefined }, format === "json" ? stderr : plain);
+}
+
+function asPlainText(line: string): string {
+  const { level, msg, errorId, err } = JSON.parse(line);
+  const label = level > 30 ? `${pino.levels.labels[level]}: ` : "";
+  return `${label}${[msg, errorId, err?.stack].filter(Boolean).join(" ")}\n`;
 }
 
 /** Logs an unexpected error and returns the only sentence about it that may leave the server. */

@@ -6,11 +6,17 @@ import { Refusal } from "./errors.ts";
 export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 export const DEFAULT_PORT = 7373;
 
+export interface ModelSettings {
+  /** A hub id or a folder. */
+  name: string;
+  cacheDir: string;
+  hubUrl: string;
+  hubToken: string | undefined;
+}
+
 export interface Settings {
   dataDir: string;
-  modelCacheDir: string;
-  /** A hub id or a folder. */
-  model: string;
+  model: ModelSettings;
   databaseUrl: string | undefined;
   redisUrl: string | undefined;
   /** Without a trailing slash. */
@@ -36,6 +42,9 @@ const variables = z.object({
   RADAR_PUBLIC_URL: url(/^https?$/, "https://radar.example.com"),
   RADAR_TRUST_PROXY: onOrOff.default(false),
   RADAR_MODEL: z.string().default(DEFAULT_MODEL),
+  RADAR_MODEL_CACHE: z.string().optional(),
+  HF_ENDPOINT: url(/^https?$/, "https://huggingface.co"),
+  HF_TOKEN: z.string().optional(),
   RADAR_RATE_LIMIT: z
     .string()
     .regex(/^\d+$/, "must be a whole number of requests a minute, or 0 for no limit")
@@ -68,14 +77,22 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
   const userDirs = envPaths("radar-mcp", { suffix: "" });
   return {
     dataDir: resolve(dataDir ?? userDirs.data),
-    modelCacheDir: resolve(userDirs.cache, "models"),
-    model: data.RADAR_MODEL,
+    model: {
+      name: data.RADAR_MODEL,
+      cacheDir: resolve(data.RADAR_MODEL_CACHE ?? resolve(userDirs.cache, "models")),
+      hubUrl: withoutTrailingSlash(data.HF_ENDPOINT ?? "https://huggingface.co"),
+      hubToken: data.HF_TOKEN,
+    },
     databaseUrl: data.DATABASE_URL,
     redisUrl: data.REDIS_URL,
-    publicUrl: data.RADAR_PUBLIC_URL && new URL(data.RADAR_PUBLIC_URL).href.replace(/\/$/, ""),
+    publicUrl: data.RADAR_PUBLIC_URL && withoutTrailingSlash(data.RADAR_PUBLIC_URL),
     trustProxy: data.RADAR_TRUST_PROXY,
     rateLimit: data.RADAR_RATE_LIMIT,
     mcpEnabled: data.RADAR_MCP,
     logLevel: data.RADAR_LOG_LEVEL,
   };
+}
+
+function withoutTrailingSlash(address: string): string {
+  return new URL(address).href.replace(/\/$/, "");
 }

@@ -5,6 +5,7 @@ import { actorForToken } from "../accounts/tokens.ts";
 import { mcpBarrier } from "../accounts/users.ts";
 import { DEFAULT_GATEWAY, findGateway, type Gateway } from "../gateway/gateways.ts";
 import { answerPost } from "../mcp/adapters/http.ts";
+import { MESSAGE_LIMIT } from "../mcp/adapters/server.ts";
 import type { Door, DoorName } from "../mcp/door.ts";
 import type { Log } from "../platform/log.ts";
 import type { RateLimit } from "../platform/rate-limit.ts";
@@ -13,7 +14,6 @@ import type { Db } from "../storage/database.ts";
 import { readJson, UnparseableBody } from "./body.ts";
 import { answerErrors, type ErrorBody, HttpError } from "./http-error.ts";
 
-const BODY_LIMIT = 16 * 1024 * 1024;
 const PARSE_ERROR = -32700;
 const INVALID_REQUEST = -32600;
 const SERVER_ERROR = -32000;
@@ -52,7 +52,7 @@ async function serveDoor(ctx: RouterContext, name: DoorName, services: McpServic
   }
   const actor = await authenticate(ctx, services);
   const gateway = await gatewayBehind(name, ctx.params.gatewayId, services);
-  const body = await readJson(ctx, BODY_LIMIT);
+  const body = await readJson(ctx, MESSAGE_LIMIT);
 
   const door = services.openDoor(name, gateway, actor);
   await answerPost({ request: ctx.req, response: ctx.res, body }, door, services.log);

@@ -1,8 +1,8 @@
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { textOf } from "../../src/mcp/tool.ts";
 
-export const textOf = (result) =>
-  result.content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
+export { textOf };
 
 /** The SDK's client, with shorthands for what tests do most. */
 export class TestClient {

@@ -60,6 +60,7 @@ export class ToolSet {
       const upstreamTool = { name, inputSchema: original } as Tool;
       return {
         definition,
+        originalName: upstreamTool.name,
         scope: definition.annotations?.readOnlyHint === true ? "radars:read" : "radars:write",
         examples: [],
         run: async (args, call) => {

@@ -31,7 +31,7 @@ export async function answerPost(post: Post, door: Door, log: Log): Promise<void
   }
 
   const exchange = new Exchange(post, requests.length);
-  await createMcpServer(() => door, log).connect(exchange);
+  await createMcpServer((use) => use(door), log).connect(exchange);
   // Closing aborts the calls in flight, whose results nobody could collect.
   post.response.once("close", () => void exchange.close());
   for (const request of requests) exchange.onmessage?.(request);

@@ -15,8 +15,13 @@ import type { Door } from "../door.ts";
 /** Shared, because building one costs more than the rest of a request. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
 
-/** Speaks MCP for a door, which is opened anew for each request so that changes hold at once. */
-export function createMcpServer(openDoor: () => Door | Promise<Door>, log: Log): Server {
+/** The most bytes that a client may send at once. */
+export const MESSAGE_LIMIT = 16 * 1024 * 1024;
+
+/** Runs one request on the caller's door. */
+export type Enter = <Result>(use: (door: Door) => Promise<Result>) => Promise<Result>;
+
+export function createMcpServer(enter: Enter, log: Log): Server {
   const server = new Server(PRODUCT, {
     capabilities: { tools: { listChanged: true } },
     jsonSchemaValidator,
@@ -25,7 +30,7 @@ export function createMcpServer(openDoor: () => Door | Promise<Door>, log: Log):
   // The SDK sends a thrown error's message to the client, so only our own may reach it.
   async function withDoor<Result>(use: (door: Door) => Promise<Result>): Promise<Result> {
     try {
-      return await use(await openDoor());
+      return await enter(use);
     } catch (error) {
       if (error instanceof Refusal) throw new McpError(ErrorCode.InvalidRequest, error.message);
       throw new McpError(ErrorCode.InternalError, reportFailure(log, error));

@@ -1,0 +1,21 @@
+/** Writes catalog/, embeddings/ and docs/tools.md from the tools' declarations. */
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { SHIPPED_VECTORS } from "../src/discovery/search/vector-store.ts";
+import { packagePath } from "../src/platform/package.ts";
+import { catalogFiles } from "./generate/catalog.ts";
+import { embedBuiltInTools } from "./generate/embeddings.ts";
+import { toolReference } from "./generate/reference.ts";
+
+const files = {
+  ...catalogFiles(),
+  "docs/tools.md": toolReference(),
+  [SHIPPED_VECTORS]: `${JSON.stringify(await embedBuiltInTools(), null, 2)}\n`,
+};
+
+rmSync(packagePath("catalog"), { recursive: true, force: true });
+for (const [path, content] of Object.entries(files)) {
+  mkdirSync(dirname(packagePath(path)), { recursive: true });
+  writeFileSync(packagePath(path), content);
+}
+console.log(`Wrote ${Object.keys(files).length} files.`);

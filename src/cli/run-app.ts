@@ -1,0 +1,50 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { App, AppOptions } from "../app.ts";
+import { createLog, type LogFormat } from "../platform/log.ts";
+import { settingsFor } from "./store.ts";
+
+export interface SourceOptions {
+  servers?: string;
+  builtin: boolean;
+}
+
+export function addSourceOptions(command: Command): Command {
+  return command
+    .option("--servers <file>", "an mcpServers file whose servers join the default gateway")
+    .option("--no-builtin", "leave out the built-in workspace tools");
+}
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+/** Runs the app until `use` ends or a signal arrives, and then closes it and its children. */
+export async function runApp(
+  command: Command,
+  { logFormat, ...options }: Pick<AppOptions, "binding"> & { logFormat: LogFormat },
+  use: (app: App) => Promise<unknown>,
+): Promise<void> {
+  const { servers: file, builtin } = command.opts<SourceOptions>();
+  const settings = settingsFor(command);
+  const log = createLog(settings.logLevel, logFormat);
+  // Loaded late, so that `--help` and the account commands start quickly.
+  const { startApp } = await import("../app.ts");
+  const { readServerFile } = await import("../gateway/server-file/read.ts");
+
+  const { servers = [], warnings = [] } = file ? readServerFile(file, process.env) : {};
+  for (const warning of warnings) log.warn(warning);
+
+  const interrupted = stopSignal();
+  const app = await startApp({ settings, log, builtin, servers, ...options });
+  await Promise.race([use(app), interrupted]).finally(() => app.close());
+}
+
+/** The first signal asks for a clean stop. A second is no longer caught, and ends the process. */
+function stopSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => resolve());
+  });
+}

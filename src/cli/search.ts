@@ -1,0 +1,38 @@
+import type { Command } from "commander";
+import type { App } from "../app.ts";
+import type { SearchReply } from "../discovery/reply/search-reply.ts";
+import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
+import { textOf } from "../mcp/tool.ts";
+import { Refusal } from "../platform/errors.ts";
+import { openLocalDoor } from "./local-door.ts";
+import { addSourceOptions, runApp } from "./run-app.ts";
+import { table } from "./table.ts";
+
+export function searchCommand(program: Command): void {
+  addSourceOptions(program.command("search"))
+    .description("show what radar_search would answer")
+    .argument("<query...>", "what you want to do, in your own words")
+    .action((words: string[], _options: unknown, command: Command) =>
+      runApp(command, { logFormat: "plain" }, async (app) => {
+        console.log(render(await search(app, words.join(" "))));
+      }),
+    );
+}
+
+async function search(app: App, query: string): Promise<SearchReply> {
+  await app.warmUp();
+  const door = await openLocalDoor(app, "radar", DEFAULT_GATEWAY);
+  const channel = { signal: new AbortController().signal, progress() {}, toolsChanged() {} };
+  const result = await door.callTool("radar_search", { query }, channel);
+  if (result.isError) throw new Refusal(textOf(result));
+  return JSON.parse(textOf(result));
+}
+
+function render({ tools, nearest = [], note }: SearchReply): string {
+  const rows = [
+    ...tools.map(({ relevance, name, description }) => [relevance.toFixed(2), name, description]),
+    ...nearest.map(({ name, description }) => ["weak", name, description]),
+  ];
+  const hits = rows.length > 0 && table(["RELEVANCE", "TOOL", "DESCRIPTION"], rows);
+  return [hits, note].filter(Boolean).join("\n\n");
+}

@@ -1,0 +1,43 @@
+import { once } from "node:events";
+import type { Command } from "commander";
+import { claimFirstToken } from "../accounts/tokens.ts";
+import { ownerAccount } from "../accounts/users.ts";
+import type { App } from "../app.ts";
+import { DEFAULT_PORT } from "../platform/settings.ts";
+import type { Binding } from "../server/listen.ts";
+import { addSourceOptions, runApp, wholeNumber } from "./run-app.ts";
+
+export function serveCommand(program: Command): void {
+  addSourceOptions(program.command("serve"))
+    .description("serve /radar and /mcp over HTTP")
+    .option("--port <n>", "the port; 0 takes any free one", wholeNumber(0, 65535), DEFAULT_PORT)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .action(({ host, port }: Binding, command: Command) => {
+      const logFormat = process.stderr.isTTY ? "plain" : "json";
+      return runApp(command, { binding: { host, port }, logFormat }, serve);
+    });
+}
+
+async function serve(app: App): Promise<void> {
+  console.log(await greeting(app));
+  await app.warmUp();
+  app.log.info("Ready.");
+  await once(process, "exit");
+}
+
+async function greeting({ db, appUrl, localUrl }: App): Promise<string> {
+  const addresses = `radar-mcp is listening on ${localUrl}
+  ${appUrl}/radar  three tools that find and run the rest
+  ${appUrl}/mcp    every tool
+`;
+  const secret = await claimFirstToken(db);
+  if (!secret) return addresses;
+  const owner = await ownerAccount(db);
+  return `${addresses}
+The token of ${owner.email}, shown only this once ("token create" makes more):
+  ${secret}
+
+To connect Claude Code:
+  claude mcp add --transport http radar ${appUrl}/radar --header "Authorization: Bearer ${secret}"
+`;
+}

@@ -1,0 +1,47 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Command } from "commander";
+import type { App } from "../app.ts";
+import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
+import type { Door } from "../mcp/door.ts";
+import { SECOND } from "../platform/clock.ts";
+import { openLocalDoor } from "./local-door.ts";
+import { addSourceOptions, runApp } from "./run-app.ts";
+
+/**
+ * A client asks for tools the moment it has started us, and many never ask again. So the first
+ * answers wait for the servers behind us, but a slow one holds them up for no longer than this.
+ */
+const START_GRACE = 4 * SECOND;
+
+interface Options {
+  full?: boolean;
+  gateway: string;
+}
+
+export function stdioCommand(program: Command): void {
+  addSourceOptions(program.command("stdio"))
+    .description("serve one local client on standard input and output, as the owner")
+    .option("--full", "list every tool instead of Radar's three")
+    .option("--gateway <id>", "the gateway to serve", DEFAULT_GATEWAY)
+    .action((options: Options, command: Command) =>
+      runApp(command, { logFormat: "plain" }, (app) => serveClient(app, options)),
+    );
+}
+
+async function serveClient(app: App, { full, gateway }: Options): Promise<void> {
+  const openDoor = (): Promise<Door> => openLocalDoor(app, full ? "mcp" : "radar", gateway);
+  // Opened once now, so that a wrong option is an error at the start and not at each request.
+  await openDoor();
+  if (!full) void app.warmUp();
+
+  const started = Promise.race([
+    app.upstreams.tried,
+    sleep(START_GRACE, undefined, { ref: false }),
+  ]);
+  const { serveStdio } = await import("../mcp/adapters/stdio.ts");
+  await serveStdio({
+    openDoor: () => started.then(openDoor),
+    onCatalogChange: (listener) => app.upstreams.onChange(listener),
+    log: app.log,
+  });
+}

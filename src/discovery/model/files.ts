@@ -1,0 +1,49 @@
+import { createHash } from "node:crypto";
+import { createReadStream, existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import type { ModelSettings } from "../../platform/settings.ts";
+import { type Download, downloadModel } from "./download.ts";
+
+const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
+const QUANTIZED_WEIGHTS = "onnx/model_quantized.onnx";
+
+/** Each file that a model needs, as alternatives in order of preference. */
+const LAYOUT = [
+  ["config.json"],
+  ["tokenizer.json"],
+  ["tokenizer_config.json"],
+  [QUANTIZED_WEIGHTS, "onnx/model.onnx"],
+];
+
+export interface ModelFiles {
+  folder: string;
+  quantized: boolean;
+  /** Of the weights. Vectors are stored under it, so those of two models can never mix. */
+  fingerprint: string;
+}
+
+/** Finds the model on disk, downloading it first if it is a hub id that is not cached. */
+export async function obtainModel(model: ModelSettings, download: Download): Promise<ModelFiles> {
+  if (existsSync(model.name)) return inspect(resolve(model.name));
+  if (!HUB_ID.test(model.name)) throw new Error(`${model.name} is neither a folder nor a hub id`);
+
+  const folder = join(model.cacheDir, model.name);
+  if (!existsSync(folder)) await downloadModel(model, LAYOUT, folder, download);
+  return inspect(folder);
+}
+
+async function inspect(folder: string): Promise<ModelFiles> {
+  const files = LAYOUT.map((alternatives) => {
+    const file = alternatives.find((candidate) => existsSync(join(folder, candidate)));
+    if (!file) throw new Error(`${folder} has no ${alternatives.join(" or ")}`);
+    return file;
+  });
+  const hash = createHash("sha256");
+  await pipeline(createReadStream(join(folder, files.at(-1) ?? "")), hash);
+  return {
+    folder,
+    quantized: files.includes(QUANTIZED_WEIGHTS),
+    fingerprint: hash.digest("hex").slice(0, 16),
+  };
+}

@@ -1,0 +1,48 @@
+/**
+ * The model's own process. Inference is synchronous and would stall requests, and a worker thread
+ * cannot load the runtime a second time after a crash. The build bundles this file with its library.
+ */
+import { basename, dirname } from "node:path";
+import { AutoModel, AutoTokenizer, env, mean_pooling } from "@xenova/transformers";
+import { messageOf } from "../../platform/errors.ts";
+import type { Reply, Request } from "./messages.ts";
+
+/** The length that the default model was trained on. */
+const MAX_TOKENS = 256;
+
+type Embed = (text: string) => Promise<Float32Array>;
+
+async function load(folder: string, quantized: boolean): Promise<Embed> {
+  env.allowRemoteModels = false;
+  env.useFSCache = false;
+  env.localModelPath = dirname(folder);
+  const tokenizer = await AutoTokenizer.from_pretrained(basename(folder));
+  const model = await AutoModel.from_pretrained(basename(folder), { quantized });
+
+  // One text at a time: in a batch, a quantized model's vector depends on its neighbours.
+  return async (text) => {
+    const inputs = tokenizer(text, { truncation: true, max_length: MAX_TOKENS });
+    const { last_hidden_state: tokenVectors } = await model(inputs);
+    return mean_pooling(tokenVectors, inputs.attention_mask).normalize(2, -1).data as Float32Array;
+  };
+}
+
+let embed: Embed = () => Promise.reject(new Error("no model is loaded"));
+
+async function answer(request: Request): Promise<Reply> {
+  if ("embed" in request) return { vector: await embed(request.embed) };
+  embed = await load(request.load.folder, request.load.quantized);
+  return { loaded: true };
+}
+
+let turn: Promise<unknown> = Promise.resolve();
+process.on("message", (request: Request) => {
+  turn = turn
+    .then(() => answer(request))
+    .catch((error) => ({ failure: messageOf(error) }))
+    .then((reply) => process.send?.(reply));
+});
+
+// Ctrl-C reaches the whole process group. The server ends this one when its calls have finished.
+process.on("SIGINT", () => {});
+process.on("disconnect", () => process.exit());

@@ -1,0 +1,51 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { packagePath } from "../../platform/package.ts";
+import type { ModelFiles } from "./files.ts";
+import type { Reply, Request } from "./messages.ts";
+
+/** Our end of the process that runs `inference.ts`. */
+export class ModelProcess {
+  /** Resolves with the reason, whenever and however the process ends. */
+  readonly ended: Promise<string>;
+  readonly #child: ChildProcess;
+  readonly #awaitingReply: ((reply: Reply) => void)[] = [];
+
+  constructor() {
+    this.#child = fork(packagePath("dist/inference.js"), {
+      execArgv: [],
+      serialization: "advanced",
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    });
+    this.#child.on("message", (reply: Reply) => this.#awaitingReply.shift()?.(reply));
+    this.ended = new Promise((resolve) => {
+      this.#child.on("error", (error) => resolve(error.message));
+      this.#child.on("exit", (code, signal) => resolve(`its process ended with ${signal ?? code}`));
+    });
+    void this.ended.then((failure) => {
+      for (const answer of this.#awaitingReply.splice(0)) answer({ failure });
+    });
+  }
+
+  async load({ folder, quantized }: ModelFiles): Promise<void> {
+    const reply = await this.#ask({ load: { folder, quantized } });
+    if ("failure" in reply) throw new Error(`${folder} did not load: ${reply.failure}`);
+  }
+
+  async embed(text: string): Promise<Float32Array> {
+    const reply = await this.#ask({ embed: text });
+    if ("vector" in reply) return reply.vector;
+    throw new Error("failure" in reply ? reply.failure : "the model answered out of turn");
+  }
+
+  stop(): void {
+    this.#child.kill();
+  }
+
+  #ask(request: Request): Promise<Reply> {
+    if (!this.#child.connected) return this.ended.then((failure) => ({ failure }));
+    return new Promise((resolve) => {
+      this.#awaitingReply.push(resolve);
+      this.#child.send(request);
+    });
+  }
+}

@@ -1,0 +1,50 @@
+import { covers, type Scope } from "../../accounts/scopes.ts";
+import type { Catalog } from "../../mcp/catalog.ts";
+import type { Shortfall } from "../search/engine.ts";
+import { splitName } from "../search/words.ts";
+import { nameSources } from "./source-names.ts";
+
+export const SHORTFALL_NOTES: Record<Shortfall, string> = {
+  "model-loading": "The embedding model is still loading, so this search used keywords alone.",
+  "model-unavailable": "The embedding model is unavailable, so this search used keywords alone.",
+  indexing: "Some tools are still being indexed, and were matched by keywords alone.",
+};
+
+export const WEAK_MATCHES_NOTE = "Those in nearest are weak matches; search a name for its schema.";
+
+export const SHRUNK_NOTE =
+  "Lower hits were cut to fit max_tokens; search an exact name for the rest of its definition.";
+
+export function noMatchNote({ sources }: Catalog): string {
+  return (
+    "No tool matched well. Try other words for the action and its object, or a source's name. " +
+    `Sources: ${nameSources(sources)}.`
+  );
+}
+
+export function missingScopeNote(scope: Scope): string {
+  return `The best match needs ${scope}, which this connection was not granted.`;
+}
+
+/** Otherwise an agent would conclude that such tools do not exist. */
+export function absentSourcesNote({ sources }: Catalog): string | undefined {
+  const absent = sources.filter(({ status, tools }) => status !== "ready" && tools.length === 0);
+  if (absent.length === 0) return undefined;
+  return `Not connected yet, so not searched: ${nameSources(absent)}.`;
+}
+
+/** For a query that is just a source's name: the names of its tools that the caller may run. */
+export function toolsOfNamedSource({ sources }: Catalog, query: string, scope: Scope): string[] {
+  const essence = (name: string): string => splitName(name).replaceAll(" ", "").toLowerCase();
+  const wanted = essence(query);
+  return sources
+    .filter(({ name }) => essence(name) === wanted)
+    .flatMap(({ tools }) => tools)
+    .filter((tool) => covers(scope, tool.scope))
+    .map((tool) => tool.definition.name);
+}
+
+export function sourceToolsNote(names: readonly string[], shown: number): string {
+  const rest = shown < names.length ? ` and ${names.length - shown} more` : "";
+  return `That source's tools: ${names.slice(0, shown).join(", ")}${rest}.`;
+}

@@ -1,0 +1,93 @@
+import type { Scope } from "../../accounts/scopes.ts";
+import type { Catalog } from "../../mcp/catalog.ts";
+import type { Findings, Hit } from "../search/engine.ts";
+import { fitsIn } from "../tokens.ts";
+import { compactDefinition, oneLine } from "./compact.ts";
+import * as notes from "./notes.ts";
+
+export interface SearchReply {
+  tools: { name: string; description: string; relevance: number }[];
+  nearest?: { name: string; description: string }[];
+  note?: string;
+}
+
+export interface ReplyRequest {
+  catalog: Catalog;
+  query: string;
+  scope: Scope;
+  minRelevance: number;
+  maxTokens: number;
+}
+
+/** How much of each kind of content a reply holds. */
+interface Extent {
+  /** Hits with their schema. */
+  whole: number;
+  /** Hits named at all, strong or weak. */
+  named: number;
+  /** Names from the source that the query named. */
+  listed: number;
+}
+
+/** The fullest reply within `maxTokens`, except that the best hit is always whole. */
+export async function searchReply(findings: Findings, request: ReplyRequest): Promise<SearchReply> {
+  const sourceTools = notes.toolsOfNamedSource(request.catalog, request.query, request.scope);
+  const compose = (extent: Extent): SearchReply =>
+    composeReply(findings, sourceTools, request, extent);
+  const fits = (extent: Extent): Promise<boolean> =>
+    fitsIn(JSON.stringify(compose(extent)), request.maxTokens);
+
+  const { length } = findings.hits;
+  const extent: Extent = { whole: length, named: length, listed: sourceTools.length };
+  for (const part of ["whole", "listed", "named"] as const) {
+    if (await fits(extent)) break;
+    extent[part] = await largest(extent[part], (size) => fits({ ...extent, [part]: size }));
+  }
+  return compose(extent);
+}
+
+/** The largest size below `tooLarge` that fits, and never less than 1. */
+async function largest(
+  tooLarge: number,
+  fits: (size: number) => Promise<boolean>,
+): Promise<number> {
+  let [low, high] = [1, tooLarge];
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (await fits(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+function composeReply(
+  { hits, withheld, shortfall }: Findings,
+  sourceTools: string[],
+  { catalog, minRelevance }: ReplyRequest,
+  extent: Extent,
+): SearchReply {
+  const isStrong = (hit: Hit): boolean => hit.relevance >= minRelevance;
+  const named = hits.slice(0, extent.named);
+  const tools = named.filter(isStrong).map((hit, rank) => ({
+    ...(rank < extent.whole ? compactDefinition(hit.tool.definition) : brief(hit)),
+    relevance: hit.relevance,
+  }));
+  const nearest = named.filter((hit) => !isStrong(hit)).map(brief);
+
+  const note = [
+    tools.length === 0 && notes.noMatchNote(catalog),
+    nearest.length > 0 && notes.WEAK_MATCHES_NOTE,
+    hits.filter(isStrong).length > extent.whole && notes.SHRUNK_NOTE,
+    withheld && isStrong(withheld) && notes.missingScopeNote(withheld.tool.scope),
+    shortfall && notes.SHORTFALL_NOTES[shortfall],
+    notes.absentSourcesNote(catalog),
+    sourceTools.length > 0 && notes.sourceToolsNote(sourceTools, extent.listed),
+  ]
+    .filter(Boolean)
+    .join(" ");
+  return { tools, ...(nearest.length > 0 && { nearest }), ...(note && { note }) };
+}
+
+function brief({ tool: { definition } }: Hit): { name: string; description: string } {
+  return { name: definition.name, description: oneLine(definition) };
+}

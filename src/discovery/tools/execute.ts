@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { declareTool, RawResult } from "../../mcp/define-tool.ts";
+import { type Arguments, errorResult, type ToolResult, textOf } from "../../mcp/tool.ts";
+import { type RadarCall, runAndRemember } from "../visit.ts";
+
+const EXPECTED_SHAPE = 'must be a JSON object such as {"field":"value"}';
+const MISPLACED = 'Put the tool\'s own arguments under "arguments".';
+
+/** Some models can send a free-form object only as a string of JSON. */
+function parseIfText(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  try {
+    return value.trim() === "" ? {} : JSON.parse(value);
+  } catch {
+    return value;
+  }
+}
+
+const toolArguments = z
+  .unknown()
+  .transform((value) => parseIfText(value) ?? {})
+  .pipe(z.record(z.string(), z.unknown(), EXPECTED_SHAPE))
+  .optional()
+  // Without `additionalProperties`, a model that decodes strictly can only ever send {}.
+  .meta({ type: "object", additionalProperties: true });
+
+export const radarExecuteTool = declareTool({
+  name: "radar_execute_tool",
+  description: "Run a tool found by radar_search, with arguments that fit its inputSchema.",
+  scope: "radars:read",
+  // It can run anything, so it declares the worst.
+  hints: { readOnly: false, destructive: true, openWorld: true },
+  input: z.object({ tool_name: z.string().trim().min(1), arguments: toolArguments }),
+  refuses: { args: MISPLACED, params: MISPLACED, parameters: MISPLACED, input: MISPLACED },
+  examples: [],
+  handler: async ({ tool_name: name, arguments: args = {} }, call: RadarCall) =>
+    new RawResult(await execute(call, name, args)),
+});
+
+/** The agent may never have seen the schema, so a refusal of the arguments comes with it. */
+export async function execute(call: RadarCall, name: string, args: Arguments): Promise<ToolResult> {
+  const { outcome, result } = await runAndRemember(call, name, args);
+  if (outcome !== "invalid") return result;
+  const schema = call.catalog.find(name)?.definition.inputSchema;
+  return errorResult(`${textOf(result)} Input schema: ${JSON.stringify(schema)}`);
+}

@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { requireScope } from "../../accounts/scopes.ts";
+import { invalidArguments } from "../../mcp/arguments.ts";
+import { declareTool } from "../../mcp/define-tool.ts";
+import { unknownTool } from "../../mcp/dispatcher.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { type Memory, PIN_LIMIT, type RememberedTool, remembers } from "../memory/rules.ts";
+import { changeMemory, type RadarCall, readMemory, runnable } from "../visit.ts";
+
+const input = z.object({
+  action: z.enum(["list", "pin", "unpin", "remove", "clear"]),
+  tool_names: z.array(z.string()).max(100).optional(),
+  include_pinned: z.boolean().optional().describe("For clear."),
+});
+
+export const radarManageCache = declareTool({
+  name: "radar_manage_cache",
+  description: `See or edit the used tools that stay in your tool list. Pin up to ${PIN_LIMIT} to keep them.`,
+  scope: "radars:read",
+  hints: { readOnly: false, destructive: false },
+  input,
+  examples: [],
+  async handler(args, call: RadarCall) {
+    const memory = await act(args, call);
+    return { tools: memory.map((tool) => present(tool, call)) };
+  },
+});
+
+async function act(args: z.output<typeof input>, call: RadarCall): Promise<Memory> {
+  const { action, tool_names: names = [], include_pinned: includePinned = false } = args;
+  if (action === "list") return readMemory(call);
+  if (action === "clear") {
+    if (names.length === 0) return changeMemory(call, { action, includePinned });
+    throw invalidArguments([{ path: ["tool_names"], message: "goes with remove, not clear" }]);
+  }
+  if (names.length === 0) {
+    throw invalidArguments([{ path: ["tool_names"], message: `is required to ${action}` }]);
+  }
+  const memory = await readMemory(call);
+  for (const name of names) if (!remembers(memory, name)) requireRunnable(call, name);
+  return changeMemory(call, { action, names });
+}
+
+function requireRunnable(call: RadarCall, name: string): void {
+  const tool = call.catalog.find(name);
+  if (!tool) throw unknownTool(call.catalog, name, call);
+  requireScope(call.actor.scope, tool.scope);
+}
+
+function present({ name, pinned, useCount, lastUsedAt }: RememberedTool, call: RadarCall): object {
+  return {
+    name,
+    pinned,
+    useCount,
+    lastUsedAt: isoTime(lastUsedAt),
+    ...(!runnable(call, name) && { available: false }),
+  };
+}
