@@ -16,6 +16,11 @@ export function nodeServer(name, script, { args = [], env = {} } = {}) {
   return { name, transport: "stdio", command: process.execPath, args: [script, ...args], env };
 }
 
+/** The config of one of the stdio servers in ./servers. */
+export function scriptedServer(script, options) {
+  return nodeServer(script, packagePath(`test/support/servers/${script}.mjs`), options);
+}
+
 /** The configs of three published servers, which keep their files in `folder`. */
 export function realServers(folder) {
   const real = (name, options) =>

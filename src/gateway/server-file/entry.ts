@@ -62,8 +62,10 @@ function readStdio(entry: Located, variables: Variables, folder: string): StdioS
     const path = entry.field(field)?.text();
     return path ? resolve(folder, variables.expand(path)) : undefined;
   };
+  const envFile = pathIn("envFile");
+  requireResolved(variables);
   const env = {
-    ...readEnvFile(pathIn("envFile")),
+    ...readEnvFile(envFile),
     ...readTexts(entry.field("env"), variables),
   };
   const args = entry.field("args")?.items() ?? [];

@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { sep } from "node:path";
 
-const REFERENCE = /\$\{([^{}]*)\}/g;
+/** A default may hold braces of its own, as in `${A:-${B}}`. */
+const REFERENCE = /\$\{((?:[^{}]|\{[^{}]*\})*)\}/g;
 
 /** Fills in one entry's references, and remembers what it used and what it could not find. */
 export class Variables {
@@ -22,7 +23,7 @@ export class Variables {
     return text.replace(REFERENCE, (reference, inside: string) => {
       const [name = "", ...rest] = inside.replace(/^env:/i, "").split(":-");
       const found = this.#lookUp(name.trim(), own);
-      const value = rest.length > 0 ? found || rest.join(":-") : found;
+      const value = rest.length > 0 ? found || this.expand(rest.join(":-"), own) : found;
       if (value === undefined) this.unresolved.add(reference);
       return value ?? "";
     });

@@ -11,11 +11,11 @@ import type { Arguments, Call, ToolResult } from "../../mcp/tool.ts";
 import { SECOND } from "../../platform/clock.ts";
 import { PRODUCT } from "../../platform/package.ts";
 import type { ServerConfig, Timing } from "./config.ts";
-import { isSdkError } from "./failures.ts";
+import { deniesSession, isSdkError, SessionExpired } from "./failures.ts";
 import { listEveryTool, shieldToolLists } from "./listing.ts";
-import { pause } from "./pause.ts";
 import { relayedResult } from "./result.ts";
 import { ProcessTransport } from "./stdio/transport.ts";
+import { deadline, pause } from "./timers.ts";
 
 /** `legacy` opens with the 2025 handshake; `auto` first asks whether 2026-07-28 is spoken. */
 export type Opening = "legacy" | "auto";
@@ -29,7 +29,9 @@ export class Connection {
   readonly #transport: ProcessTransport | StreamableHTTPClientTransport;
   readonly #timing: Timing;
   readonly #ended = new AbortController();
+  readonly #answers = new Set<Promise<unknown>>();
   #checking = false;
+  #closing: Promise<void> | undefined;
 
   constructor(server: ServerConfig, opening: Opening, timing: Timing) {
     this.#timing = timing;
@@ -55,7 +57,7 @@ export class Connection {
   async open(): Promise<void> {
     await this.#explained(this.#client.connect(this.#transport, { timeout: this.#timing.connect }));
     shieldToolLists(this.#transport);
-    this.#client.onclose = () => this.#ended.abort(this.#processEnding());
+    this.#client.onclose = () => this.#ended.abort(this.#causeOf(undefined));
     if (!(this.#transport instanceof ProcessTransport)) {
       this.#client.onerror = () => void this.#checkAlive();
     }
@@ -63,72 +65,69 @@ export class Connection {
   }
 
   listTools(): Promise<unknown[]> {
-    return this.#explained(listEveryTool(this.#client, this.#timing.connect));
+    return this.#explained(listEveryTool(this.#client, this.#timing.connect, this.ended));
   }
 
   /** `tool` is its definition as the server gave it, which may ask for arguments as headers. */
   async callTool(tool: Tool, args: Arguments, { signal, progress }: Call): Promise<ToolResult> {
     // The SDK's own cap on the total would leave the upstream working.
-    const cancel = new AbortController();
-    const abort = (): void => cancel.abort();
-    const cap = setTimeout(abort, this.#timing.callTotal);
-    signal.addEventListener("abort", abort);
+    const limit = deadline(this.#timing.callTotal, signal);
+    const answer = this.#client.callTool(
+      { name: tool.name, arguments: args },
+      {
+        toolDefinition: tool,
+        signal: limit.signal,
+        timeout: this.#timing.callSilence,
+        resetTimeoutOnProgress: true,
+        onprogress: progress,
+      },
+    );
+    this.#answers.add(answer);
     try {
-      signal.throwIfAborted();
-      const answer = this.#client.callTool(
-        { name: tool.name, arguments: args },
-        {
-          toolDefinition: tool,
-          signal: cancel.signal,
-          timeout: this.#timing.callSilence,
-          resetTimeoutOnProgress: true,
-          onprogress: progress,
-        },
-      );
       return relayedResult(await answer);
     } catch (error) {
-      throw this.#processEnding() ?? error;
+      const cause = this.#causeOf(error);
+      if (cause instanceof SessionExpired) this.#ended.abort(cause);
+      throw cause;
     } finally {
-      clearTimeout(cap);
-      signal.removeEventListener("abort", abort);
+      this.#answers.delete(answer);
+      limit.clear();
     }
   }
 
-  /** Whether the server turned a request away, unread, because it no longer knows us. */
-  isForgotten(error: unknown): boolean {
-    const hasSession = "sessionId" in this.#transport && this.#transport.sessionId !== undefined;
-    return hasSession && error instanceof SdkHttpError && error.status === 404;
+  close(): Promise<void> {
+    this.#closing ??= this.#hangUp();
+    return this.#closing;
   }
 
-  abandon(cause: unknown): void {
-    this.#ended.abort(cause);
-  }
-
-  async close(): Promise<void> {
+  /** Calls in flight get a moment: if the session has expired, each learns that it did not run. */
+  async #hangUp(): Promise<void> {
+    const transport = this.#transport;
     const inGoodOrder = !this.ended.aborted;
     this.#ended.abort();
-    if (inGoodOrder && !(this.#transport instanceof ProcessTransport)) {
-      const farewell = this.#transport.terminateSession().catch(() => {});
-      await Promise.race([farewell, sleep(SECOND, undefined, { ref: false })]);
+    if (transport instanceof StreamableHTTPClientTransport) {
+      const lastWords = inGoodOrder ? [transport.terminateSession()] : this.#answers;
+      await Promise.race([Promise.allSettled(lastWords), sleep(SECOND, null, { ref: false })]);
     }
-    await this.#transport.close();
+    await transport.close();
   }
 
-  #processEnding(): Error | undefined {
-    return this.#transport instanceof ProcessTransport ? this.#transport.ending : undefined;
+  /** The SDK's error, or what lies behind it if the transport knows better. */
+  #causeOf(error: unknown): unknown {
+    const transport = this.#transport;
+    if (transport instanceof ProcessTransport) return transport.ending ?? error;
+    return transport.sessionId && deniesSession(error) ? new SessionExpired() : error;
   }
 
-  /** A process's exit, and what it wrote, say more than "connection closed" or "timed out". */
+  /** A process that does not answer has often written why. */
   async #explained<Result>(request: Promise<Result>): Promise<Result> {
     try {
       return await request;
     } catch (error) {
-      if (!(this.#transport instanceof ProcessTransport)) throw error;
-      const silent = isSdkError(error, SdkErrorCode.RequestTimeout);
-      throw (
-        this.#processEnding() ??
-        (silent ? this.#transport.explain("did not answer in time") : error)
-      );
+      const cause = this.#causeOf(error);
+      const isSilent = isSdkError(cause, SdkErrorCode.RequestTimeout);
+      if (!isSilent || !(this.#transport instanceof ProcessTransport)) throw cause;
+      throw this.#transport.explain("did not answer in time");
     }
   }
 
@@ -141,7 +140,7 @@ export class Connection {
     } catch (error) {
       const answered =
         error instanceof ProtocolError || (error instanceof SdkHttpError && error.status === 429);
-      if (!answered) this.abandon(error);
+      if (!answered) this.#ended.abort(this.#causeOf(error));
     } finally {
       this.#checking = false;
     }
@@ -154,8 +153,7 @@ export class Connection {
       const subscription = await this.#client.listen({ toolsListChanged: true }).catch(() => {});
       if (subscription) this.onStale();
       await subscription?.closed;
-      const wait = subscription ? this.#timing.firstRetry * 20 : this.#timing.longestRetry;
-      await pause(wait, this.ended);
+      await pause(subscription ? SECOND : this.#timing.longestRetry, this.ended);
     }
   }
 

@@ -4,7 +4,7 @@ import { codeOf, messageOf } from "../../platform/errors.ts";
 import { shorten } from "../../platform/text.ts";
 import type { ServerConfig, StdioServer } from "./config.ts";
 import type { Redact } from "./redact.ts";
-import { ProcessEnded } from "./stdio/transport.ts";
+import { ProcessFault } from "./stdio/transport.ts";
 
 /** Why a server could not be used. Neither part holds a secret. */
 export interface Diagnosis {
@@ -16,6 +16,15 @@ export interface Diagnosis {
   stderr?: string;
 }
 
+/** The server turned a request away unread, so it is safe to send again in a new session. */
+export class SessionExpired extends Error {}
+
+/** MCP prescribes 404. Servers modelled on the SDK's examples answer 400 and say why. */
+export function deniesSession(error: unknown): boolean {
+  if (!(error instanceof SdkHttpError)) return false;
+  return error.status === 404 || (error.status === 400 && /session/i.test(error.message));
+}
+
 const LONGEST_CAUSE = 1000;
 const STDERR_SHOWN = 2000;
 
@@ -23,7 +32,7 @@ export function diagnose(error: unknown, server: ServerConfig, redact: Redact): 
   const { cause, remedy } =
     (server.transport === "stdio" ? processFault(error, server) : httpFault(error)) ??
     protocolFault(error);
-  const stderr = error instanceof ProcessEnded ? redact(error.stderr).trim() : "";
+  const stderr = error instanceof ProcessFault ? redact(error.stderr).trim() : "";
   return {
     cause: shorten(redact(cause).replace(/\s+/g, " ").trim().replace(/\.$/, ""), LONGEST_CAUSE),
     remedy: redact(remedy),
@@ -36,7 +45,7 @@ export function isSdkError(error: unknown, code: SdkErrorCode): boolean {
 }
 
 function processFault(error: unknown, { command, cwd }: StdioServer): Diagnosis | undefined {
-  if (error instanceof ProcessEnded) {
+  if (error instanceof ProcessFault) {
     return { cause: error.message, remedy: "Run its command by hand to see what it needs" };
   }
   const code = codeOf(error);
@@ -51,6 +60,12 @@ function processFault(error: unknown, { command, cwd }: StdioServer): Diagnosis 
 }
 
 function httpFault(error: unknown): Diagnosis | undefined {
+  if (error instanceof SessionExpired) {
+    return {
+      cause: "has forgotten our session",
+      remedy: "If it has replicas, give them sticky sessions",
+    };
+  }
   if (error instanceof SdkHttpError) {
     return { cause: `answered HTTP ${error.status}`, remedy: statusRemedy(error.status) };
   }

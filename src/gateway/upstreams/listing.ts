@@ -1,5 +1,6 @@
-import type { Client, Transport } from "@modelcontextprotocol/client";
+import type { Client, RequestOptions, Transport } from "@modelcontextprotocol/client";
 import { z } from "zod";
+import { deadline } from "./timers.ts";
 
 const MOST_TOOLS = 10_000;
 const MOST_PAGES = 1000;
@@ -21,9 +22,17 @@ export function shieldToolLists(transport: Transport): void {
 }
 
 /** Every page or none, so that a failure halfway never reads as tools that were removed. */
-export async function listEveryTool(client: Client, timeLimit: number): Promise<unknown[]> {
+export async function listEveryTool(
+  client: Client,
+  timeout: number,
+  ended: AbortSignal,
+): Promise<unknown[]> {
   if (!client.getServerCapabilities()?.tools) return [];
-  const options = { timeout: timeLimit, signal: AbortSignal.timeout(timeLimit) };
+  const { signal, clear } = deadline(timeout, ended);
+  return readPages(client, { timeout, signal }).finally(clear);
+}
+
+async function readPages(client: Client, options: RequestOptions): Promise<unknown[]> {
   const followed = new Set<string>();
   let tools: unknown[] = [];
   let params: { cursor?: string } = {};

@@ -7,10 +7,10 @@ import type { Log } from "../../platform/log.ts";
 import { shorten } from "../../platform/text.ts";
 import type { ServerConfig, Timing } from "./config.ts";
 import { Connection, type Opening } from "./connection.ts";
-import { type Diagnosis, diagnose, isSdkError } from "./failures.ts";
-import { pause } from "./pause.ts";
+import { type Diagnosis, diagnose, isSdkError, SessionExpired } from "./failures.ts";
 import { createRedact, type Redact } from "./redact.ts";
 import { provedToBeUs } from "./self.ts";
+import { pause } from "./timers.ts";
 import { ToolSet } from "./tool-set.ts";
 
 export interface UpstreamOptions {
@@ -38,7 +38,10 @@ export class Upstream {
   readonly #events = new EventEmitter<{ attempted: [] }>().setMaxListeners(0);
   readonly #closed = new AbortController();
   readonly #running: Promise<void>;
+  /** The latest, which may still be opening. */
   #connection: Connection | undefined;
+  /** The one that gave the tools, and takes their calls. */
+  #serving: Connection | undefined;
   #outage: Diagnosis | undefined;
 
   constructor(server: ServerConfig, options: UpstreamOptions) {
@@ -60,12 +63,14 @@ export class Upstream {
 
   async #keepConnected(): Promise<void> {
     const { signal } = this.#closed;
-    for (let failures = 0; !signal.aborted && this.source; failures++) {
+    for (let failures = 0; !signal.aborted; failures++) {
       const started = performance.now();
       try {
         await this.#serve(await this.#connect());
       } catch (error) {
-        if (!signal.aborted) this.#goDown(error);
+        // A session that expires after it has served is no outage: calls wait for the next.
+        const renewable = error instanceof SessionExpired && this.#serving === this.#connection;
+        if (!signal.aborted && !renewable) this.#goDown(error);
       }
       await this.#connection?.close();
       // Connecting is not enough to be forgiven, or one that crashes at once would spin.
@@ -106,6 +111,7 @@ export class Upstream {
     if (provedToBeUs(this.#server, connection.identity?.name, this.#options.ownUrls)) {
       this.#log.warn(`${this.#server.name} is skipped: it is radar-mcp itself.`);
       this.source = undefined;
+      this.#closed.abort();
       return this.#options.onChange();
     }
     const { timing } = this.#options;
@@ -131,20 +137,20 @@ export class Upstream {
         this.#log.info(`${this.#server.name} is connected, with ${tools.length} tools.`);
       }
       this.#outage = undefined;
-      this.#publish({ status: "ready", tools, about: this.#about(connection) });
+      this.#serving = connection;
+      this.#publish({
+        status: "ready",
+        tools,
+        about: aboutFrom(connection.identity?.title, this.#server.name),
+      });
       return true;
     } catch (error) {
-      if (this.source?.status !== "ready" || connection.ended.aborted) throw error;
+      connection.ended.throwIfAborted();
+      if (this.#serving !== connection) throw error;
       const { cause } = this.#diagnose(error);
       this.#log.warn(`${this.#server.name} keeps its last tools: asked for them, it ${cause}.`);
       return false;
     }
-  }
-
-  #about({ identity }: Connection): string | undefined {
-    const title = shorten(identity?.title?.replace(/\s+/g, " ").trim() ?? "", LONGEST_ABOUT);
-    const known = [...wordsOf(this.#server.name), "mcp", "server"];
-    return wordsOf(title).every((word) => known.includes(word)) ? undefined : title;
   }
 
   #goDown(error: unknown): void {
@@ -167,31 +173,26 @@ export class Upstream {
   }
 
   async #call(tool: Tool, args: Arguments, call: Call, mayRetry = true): Promise<ToolResult> {
-    const { name } = this.#server;
-    const connection = this.#connection;
-    if (this.#outage || !connection) {
-      const cause = this.#outage?.cause ?? "is not connected";
-      throw new Refusal(`Nothing was run, because the server ${name} ${cause}; try again later.`);
-    }
+    const connection = await this.#connectionFor(call);
     try {
       return await connection.callTool(tool, args, call);
     } catch (error) {
       if (call.signal.aborted) throw error;
-      if (mayRetry && connection.isForgotten(error)) {
-        await this.#replace(connection, error, call.signal);
-        return this.#call(tool, args, call, false);
-      }
+      if (mayRetry && error instanceof SessionExpired) return this.#call(tool, args, call, false);
       const doubt = error instanceof ProtocolError ? "" : "; the call may have taken effect";
-      throw new Refusal(`The server ${name} ${this.#diagnose(error).cause}${doubt}.`);
+      throw new Refusal(`The server ${this.#server.name} ${this.#diagnose(error).cause}${doubt}.`);
     }
   }
 
-  /** Waits out the end of this connection, and then one attempt at the next. */
-  async #replace(connection: Connection, cause: unknown, signal: AbortSignal): Promise<void> {
-    connection.abandon(cause);
-    while (this.#connection === connection && !this.#closed.signal.aborted) {
+  async #connectionFor({ signal }: Call): Promise<Connection> {
+    while (!this.#outage && !this.#closed.signal.aborted) {
+      if (this.#serving && !this.#serving.ended.aborted) return this.#serving;
       await once(this.#events, "attempted", { signal });
     }
+    const cause = this.#outage?.cause ?? "is being stopped";
+    throw new Refusal(
+      `Nothing was run, because the server ${this.#server.name} ${cause}; try again later.`,
+    );
   }
 
   #diagnose(error: unknown): Diagnosis {
@@ -203,6 +204,13 @@ export class Upstream {
     const { firstRetry, longestRetry } = this.#options.timing;
     return Math.min(firstRetry * 2 ** failures, longestRetry) * (1 - Math.random() / 4);
   }
+}
+
+/** The server's own title, if it tells more than its name does. */
+function aboutFrom(title: string | undefined, name: string): string | undefined {
+  const line = shorten(title?.replace(/\s+/g, " ").trim() ?? "", LONGEST_ABOUT);
+  const known = [...wordsOf(name), "mcp", "server"];
+  return wordsOf(line).every((word) => known.includes(word)) ? undefined : line;
 }
 
 function wordsOf(text: string): string[] {

@@ -1,6 +1,7 @@
 import type { ErrorObject, ValidateFunction } from "ajv";
 import { type Fault, invalidArguments } from "../../../mcp/arguments.ts";
 import type { Arguments } from "../../../mcp/tool.ts";
+import { MINUTE } from "../../../platform/clock.ts";
 import type { JsonObject } from "../../../platform/json.ts";
 import { compileSchema, draftOf } from "./compile.ts";
 import { pointerSteps } from "./inline-refs.ts";
@@ -8,47 +9,49 @@ import { describeAlternatives } from "./plain-object.ts";
 import { withinTime } from "./time-limit.ts";
 
 const TIME_LIMIT = 250;
+/** A check that ran out of time is left out for this long, or every call could cost as much. */
+const REST = MINUTE;
 const ERRORS_READ = 100;
 
-/** The keywords whose cost can outgrow the arguments. A timer is too dear to set for the rest. */
+/** The time limit costs a thread, so it is set only for these keywords or for long arguments. */
 const COSTLY = /"(pattern|patternProperties|uniqueItems|\$ref|\$dynamicRef|\$recursiveRef)":/;
+const LONG_ARGUMENTS = 2000;
+
+type FindErrors = (args: Arguments) => ErrorObject[];
+type Warn = (fault: string) => void;
 
 /**
  * Throws `InvalidArguments` for what the server's own schema refuses. Where we cannot tell, because
- * the schema does not compile or once took too long, the server is left to judge.
+ * the schema does not compile or takes too long, the server is left to judge.
  */
-export function createArgumentCheck(
-  schema: JsonObject,
-  warn: (fault: string) => void,
-): (args: Arguments) => void {
-  let findErrors = (args: Arguments): ErrorObject[] => {
-    findErrors = prepare();
-    return findErrors(args);
-  };
-
-  function prepare(): typeof findErrors {
-    // Many schemas that declare no draft are written in 07.
-    const validate = compileSchema(schema, draftOf(schema) ?? "07") ?? compileSchema(schema, "07");
-    if (!validate) return giveUp("does not compile");
-    if (!COSTLY.test(JSON.stringify(schema))) return (args) => errorsOf(validate, args);
-    return (args) => {
-      try {
-        return withinTime(TIME_LIMIT, () => errorsOf(validate, args));
-      } catch {
-        findErrors = giveUp("takes too long to apply");
-        return [];
-      }
-    };
-  }
-
-  function giveUp(reason: string): typeof findErrors {
-    warn(`has an inputSchema that ${reason}, so its arguments are passed on unchecked`);
-    return () => [];
-  }
-
+export function createArgumentCheck(schema: JsonObject, warn: Warn): (args: Arguments) => void {
+  let findErrors: FindErrors | undefined;
   return (args) => {
+    findErrors ??= prepare(schema, warn);
     const errors = findErrors(args);
     if (errors.length > 0) throw invalidArguments(faultsOf(errors));
+  };
+}
+
+function prepare(schema: JsonObject, warn: Warn): FindErrors {
+  // Many schemas that declare no draft are written in 07.
+  const validate = compileSchema(schema, draftOf(schema) ?? "07") ?? compileSchema(schema, "07");
+  if (!validate) {
+    warn("has an inputSchema that does not compile, so its arguments are passed on unchecked");
+    return () => [];
+  }
+  const isCostly = COSTLY.test(JSON.stringify(schema));
+  let restsUntil = 0;
+  return (args) => {
+    if (!isCostly && JSON.stringify(args).length < LONG_ARGUMENTS) return errorsOf(validate, args);
+    if (performance.now() < restsUntil) return [];
+    try {
+      return withinTime(TIME_LIMIT, () => errorsOf(validate, args));
+    } catch {
+      warn("has an inputSchema that took too long to apply, so it rests for a minute");
+      restsUntil = performance.now() + REST;
+      return [];
+    }
   };
 }
 

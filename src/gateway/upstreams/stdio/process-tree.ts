@@ -32,8 +32,7 @@ export function startProcessTree({ command, args, env, cwd }: StdioServer): Proc
   return {
     root,
     async stop() {
-      root.stdin?.end();
-      await stopGroup(pid);
+      await stopGroup(root, pid);
       watchdog.kill();
     },
   };
@@ -46,15 +45,17 @@ function inheritedVariables(configured: Record<string, string>): Record<string, 
   return Object.fromEntries(inherited.filter(([name]) => !replaced.includes(name)));
 }
 
-/** The order that MCP prescribes, once the input is closed. */
-async function stopGroup(group: number): Promise<void> {
-  for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-    for (let waited = 0; waited < GRACE; waited += POLL) {
-      if (!signalGroup(group, 0)) return;
-      await sleep(POLL);
-    }
-    signalGroup(group, signal);
-  }
+/** In the order that MCP prescribes. A worker whose wrapper has gone is not waited for at first. */
+async function stopGroup(root: ChildProcess, group: number): Promise<void> {
+  root.stdin?.end();
+  await allowGrace(() => root.exitCode !== null || root.signalCode !== null);
+  if (!signalGroup(group, "SIGTERM")) return;
+  await allowGrace(() => !signalGroup(group, 0));
+  signalGroup(group, "SIGKILL");
+}
+
+async function allowGrace(isDone: () => boolean): Promise<void> {
+  for (let waited = 0; waited < GRACE && !isDone(); waited += POLL) await sleep(POLL);
 }
 
 /** False if no process of the group is left. */
@@ -68,10 +69,10 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
 
 /**
  * Ends the group if we die with no chance to: our end of its pipe closes however we go. A shell,
- * because it waits in a fortieth of the memory of another Node.
+ * because it waits in far less memory than another Node would.
  */
 function startWatchdog(group: number): ChildProcess {
-  const script = 'read -r _; kill -s TERM -- "-$1" && sleep 2 && kill -s KILL -- "-$1"';
+  const script = 'read -r _; kill -TERM "-$1" && sleep 2 && kill -KILL "-$1"';
   const watchdog = spawn("/bin/sh", ["-c", script, "radar-mcp-watchdog", String(group)], {
     env: getDefaultEnvironment(),
     stdio: ["pipe", "ignore", "ignore"],

@@ -11,8 +11,8 @@ import { type ProcessTree, startProcessTree } from "./process-tree.ts";
 const LARGEST_MESSAGE_MIB = 64;
 const STDERR_KEPT = 16_000;
 
-/** The end of a server's process. The message reads on from the server's name. */
-export class ProcessEnded extends Error {
+/** What went wrong with a server's process. The message reads on from the server's name. */
+export class ProcessFault extends Error {
   readonly stderr: string;
 
   constructor(how: string, stderr: string) {
@@ -39,12 +39,12 @@ export class ProcessTransport implements Transport {
   }
 
   /** How the process ended, unless we ended it. */
-  get ending(): ProcessEnded | undefined {
+  get ending(): ProcessFault | undefined {
     return this.#ending === undefined ? undefined : this.explain(this.#ending);
   }
 
-  explain(how: string): ProcessEnded {
-    return new ProcessEnded(how, this.#stderr);
+  explain(how: string): ProcessFault {
+    return new ProcessFault(how, this.#stderr);
   }
 
   async start(): Promise<void> {
