@@ -40,7 +40,7 @@ test("a top-level oneOf is listed as a plain object, and still enforced", async 
 test("the fields of every alternative are listed, and those that all need are required", async ({
   offer,
 }) => {
-  const { tool } = await offer({
+  const { tool, call } = await offer({
     allOf: [{ $ref: "#/$defs/Common" }],
     anyOf: [
       object({ action: { const: "open" }, title: text }, { required: ["action", "title"] }),
@@ -56,6 +56,9 @@ test("the fields of every alternative are listed, and those that all need are re
     description:
       'The arguments must fit at least one of (action = "open", title) or (action = "close", optional reason).',
   });
+  await expect(call({ repo: "r", action: "open" })).rejects.toThrow(
+    "Invalid arguments: must fit at least one of (",
+  );
 });
 
 test("local references are written out, and data that looks like one is not", async ({ offer }) => {

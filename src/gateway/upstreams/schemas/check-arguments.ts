@@ -63,13 +63,17 @@ function errorsOf(validate: ValidateFunction, args: Arguments): ErrorObject[] {
   return errors;
 }
 
-/** What each alternative of a union lacks would read as if all were needed, so the union speaks. */
+/**
+ * The fields that each alternative of a union lacks, and the constants that tell them apart, would
+ * read as if all were needed at once. The union's own fault says it better.
+ */
 function faultsOf(errors: readonly ErrorObject[]): Fault[] {
   const unions = errors.filter(({ keyword }) => keyword === "oneOf" || keyword === "anyOf");
-  const isInUnion = ({ schemaPath, instancePath }: ErrorObject): boolean =>
+  const isInUnion = ({ keyword, schemaPath, instancePath }: ErrorObject): boolean =>
     unions.some(
       (union) =>
-        schemaPath.startsWith(`${union.schemaPath}/`) && instancePath === union.instancePath,
+        schemaPath.startsWith(`${union.schemaPath}/`) &&
+        (instancePath === union.instancePath || keyword === "const"),
     );
   return errors.filter((error) => !isInUnion(error)).map(faultOf);
 }

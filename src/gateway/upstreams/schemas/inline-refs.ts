@@ -20,6 +20,7 @@ const HOLD_NAMED_SCHEMAS = new Set([
   "dependencies",
 ]);
 const DROPPED = new Set(["$ref", "$dynamicRef", "$recursiveRef", "$defs", "definitions"]);
+const TYPES: unknown[] = ["object", "array", "string", "number", "integer", "boolean"];
 
 class TooLarge extends Error {}
 
@@ -46,7 +47,7 @@ function inlineTo(depth: number, root: JsonObject, allowance: number): JsonObjec
     const target = resolveLocally(root, ref);
     if (!isJsonObject(target)) return {};
     if (trail.length >= depth || trail.filter((step) => step === ref).length >= REPEATS) {
-      return /^[a-z]{4,7}$/.test(String(target.type)) ? { type: target.type } : {};
+      return TYPES.includes(target.type) ? { type: target.type } : {};
     }
     const { $defs: _defs, definitions: _definitions, $id: _id, $schema: _draft, ...body } = target;
     added += JSON.stringify(body).length;
