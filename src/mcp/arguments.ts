@@ -29,13 +29,17 @@ export function parseArguments<Input extends z.ZodObject>(
   for (const [name, sentence] of Object.entries(refuses)) {
     if (Object.hasOwn(args, name)) throw new Refusal(sentence);
   }
-  const parsed = input.safeParse(args, { error: describeIssue });
+  const parsed = input.safeParse(args, { error: describeIssue, reportInput: true });
   const faults = [
     ...misspeltNames(args, Object.keys(input.shape)),
-    ...(parsed.error?.issues ?? []),
+    ...(parsed.error?.issues.map(asFault) ?? []),
   ];
   if (!parsed.success || faults.length > 0) throw invalidArguments(faults);
   return parsed.data;
+}
+
+function asFault({ path, message, input, code }: z.core.$ZodIssue): Fault {
+  return { path, message: input === undefined && code !== "custom" ? "is required" : message };
 }
 
 function fieldName(path: readonly PropertyKey[]): string {
@@ -74,7 +78,6 @@ const UNITS: Record<string, string> = { string: "character", array: "item" };
 
 /** zod's own wording, rephrased to follow the field's name. A schema's own message wins. */
 function describeIssue(issue: z.core.$ZodRawIssue): string {
-  if (issue.input === undefined) return "is required";
   switch (issue.code) {
     case "invalid_type":
       return `must be ${TYPE_NAMES[issue.expected] ?? `a ${issue.expected}`}`;

@@ -1,0 +1,127 @@
+import { once } from "node:events";
+import { createReadStream, existsSync, statSync } from "node:fs";
+import { cp, readdir, truncate } from "node:fs/promises";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { describe, expect, onTestFinished } from "vitest";
+import { test } from "../support/cli.ts";
+import { MODEL_FOLDER, radarOver, WITHOUT_MODEL } from "../support/radar.ts";
+
+/** A local hub that serves the real model as `test/model`. `intercept` may answer instead. */
+async function hubEnv(storage, intercept = () => false) {
+  const hub = createServer((request, response) => {
+    if (intercept(request, response)) return;
+    const file = join(MODEL_FOLDER, request.url.replace("/test/model/resolve/main/", ""));
+    if (!existsSync(file)) return void response.writeHead(404).end();
+    response.setHeader("Content-Length", statSync(file).size);
+    createReadStream(file).pipe(response);
+  });
+  await once(hub.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => hub.close().closeAllConnections());
+  return {
+    HF_ENDPOINT: `http://127.0.0.1:${hub.address().port}`,
+    RADAR_MODEL: "test/model",
+    RADAR_MODEL_CACHE: join(storage.dataDir, "models"),
+  };
+}
+
+const signUp = (app) => app.signUp("ada", { path: "/radar" });
+const byKeywords = (words) => ({
+  tools: expect.arrayContaining([expect.objectContaining({ name: "whoami" })]),
+  note: expect.stringContaining(`${words}, so this search used keywords alone`),
+});
+const QUERY = "account scopes";
+const storedVectors = (app) => app.db.selectFrom("toolVectors").selectAll().execute();
+
+test("while the model loads, search answers from keywords and says so", async ({
+  start,
+  storage,
+}) => {
+  const app = await start({ env: await hubEnv(storage, () => true) });
+
+  expect(await (await signUp(app)).search(QUERY)).toMatchObject(byKeywords("still loading"));
+  expect((await fetch(`${app.url}/health`)).status).toBe(200);
+  expect((await fetch(`${app.url}/ready`)).status).toBe(503);
+});
+
+test("without the model, the server is ready and search says so", async ({ start }) => {
+  const radar = await signUp(await (await start({ env: WITHOUT_MODEL })).ready());
+
+  expect(await radar.search(QUERY)).toMatchObject(byKeywords("is unavailable"));
+  expect(await radar.search("zzyzx")).toMatchObject({ tools: [] });
+});
+
+describe.skipIf(!MODEL_FOLDER)("with the model", () => {
+  test("a download that is cut off leaves nothing, and is tried again", async ({
+    start,
+    storage,
+  }) => {
+    let broken = true;
+    const env = await hubEnv(storage, (request, response) => {
+      if (!broken || !request.url.endsWith(".onnx")) return false;
+      response.writeHead(200, { "Content-Length": 1000 }).write("cut", () => response.destroy());
+      return true;
+    });
+    const radar = await signUp(await (await start({ env })).ready());
+    expect(await radar.search(QUERY)).toMatchObject(byKeywords("is unavailable"));
+    expect(existsSync(join(env.RADAR_MODEL_CACHE, "test/model"))).toBe(false);
+
+    broken = false;
+    await expect.poll(async () => (await radar.search(QUERY)).note ?? "").not.toContain("keywords");
+  });
+
+  test("two commands may download at once, and show their progress", async ({ cli, storage }) => {
+    const env = await hubEnv(storage);
+    const runs = await Promise.all([1, 2].map(() => cli.withEnv(env).run(["search", QUERY])));
+
+    for (const { stdout } of runs) expect(stdout).toMatch(/whoami(?![\s\S]*keywords alone)/);
+    expect(runs.map(({ stderr }) => stderr).join()).toContain("Downloading test/model: 100%");
+    expect(await readdir(join(env.RADAR_MODEL_CACHE, "test"))).toEqual(["model"]);
+  });
+
+  test("a model that is missing or damaged is reported with the remedy", async ({
+    cli,
+    storage,
+  }) => {
+    const folder = join(storage.dataDir, "damaged");
+    await cp(MODEL_FOLDER, folder, { recursive: true });
+    await truncate(join(folder, "onnx/model_quantized.onnx"), 1000);
+    const hub = await hubEnv(storage);
+    const causes = {
+      [folder]: "damaged did not load",
+      [storage.dataDir]: "has no config.json",
+      "test/other": "answered 404 for config.json of test/other",
+    };
+
+    for (const [RADAR_MODEL, cause] of Object.entries(causes)) {
+      const { stdout, stderr } = await cli.withEnv({ ...hub, RADAR_MODEL }).run(["search", QUERY]);
+      expect(stdout).toMatch(/whoami[\s\S]*keywords alone/);
+      expect(stderr).toContain(cause);
+      expect(stderr).toContain("set RADAR_MODEL to a folder");
+    }
+  });
+
+  test("only tools whose text is new are embedded", async ({ start }) => {
+    const tools = ["Water the lawn.", "Feed the cat."].map((description, i) => ({
+      name: `t${i}`,
+      description,
+    }));
+    const { app, upstream } = await radarOver(start, "garden", tools);
+    expect(await storedVectors(app)).toHaveLength(2);
+
+    // With the stored vectors blanked, a tool that was embedded again would be found by meaning.
+    await app.db
+      .updateTable("toolVectors")
+      .set({ vector: Buffer.alloc(384 * 4) })
+      .execute();
+    await app.close();
+    upstream.tools = [tools[0], { name: "t1", description: "Feed the dog." }];
+    const restarted = await (await start({ servers: [upstream.config] })).ready();
+    const radar = await restarted.signUp("bob", { path: "/radar" });
+    const first = async (query) => (await radar.search(query, { min_relevance: 0 })).tools[0].name;
+
+    expect(await storedVectors(restarted)).toHaveLength(3);
+    expect(await first("hungry puppy")).toBe("garden__t1");
+    expect(await first("sprinkle grass")).not.toBe("garden__t0");
+  });
+});

@@ -1,0 +1,60 @@
+import { sql } from "kysely";
+import { expect } from "vitest";
+import { test } from "../support/app.ts";
+
+test("a validation message names each field at fault", async ({ ada }) => {
+  await expect(ada.call("create_blip", { radarId: "nope", tags: ["a", 7] })).rejects.toThrow(
+    /^Invalid arguments: radarId must be a UUID; tags\[1\] must be a string\.$/,
+  );
+  await expect(ada.call("create_radar")).rejects.toThrow("Invalid arguments: name is required.");
+});
+
+test("a call above the connection's scope says which scope it lacks", async ({ app, ada }) => {
+  const reader = await app.connect(ada, { scope: "radars:read" });
+
+  expect(await reader.toolNames()).toEqual(await ada.toolNames());
+  await expect(reader.call("create_radar", { name: "Plans" })).rejects.toThrow(
+    "This connection was not granted radars:write.",
+  );
+  expect(await ada.call("list_radars")).toEqual([]);
+});
+
+test("a malformed id in a plain string is not found", async ({ ada }) => {
+  await expect(ada.call("delete_radar", { radarId: "?", confirmName: "x" })).rejects.toThrow(
+    "Not found: an id in the request is not a valid id.",
+  );
+});
+
+test("an unexpected failure gives an id and no detail", async ({ start }) => {
+  const app = await start({ env: { RADAR_LOG_LEVEL: "silent" } });
+  const ada = await app.signUp("ada");
+  await sql`alter table radars rename to elsewhere`.execute(app.db);
+
+  await expect(ada.call("list_radars")).rejects.toThrow(
+    /^That failed on the server \(error id [\da-f-]{36}\)\.$/,
+  );
+});
+
+test("a wrong name gets the nearest names", async ({ ada }) => {
+  await expect(ada.call("who_am_i")).rejects.toThrow(
+    'No tool is named "who_am_i"; the nearest names are whoami,',
+  );
+});
+
+test("a client's own extra arguments are ignored, but a misspelt one is not", async ({ ada }) => {
+  expect(await ada.call("whoami", { random_string: "x" })).toMatchObject({ name: "ada" });
+  await expect(ada.call("list_radars", { include_archived: true })).rejects.toThrow(
+    "include_archived is not an argument, but includeArchived is",
+  );
+});
+
+test("text that PostgreSQL cannot store is refused on either database", async ({ ada }) => {
+  for (const name of ["a\0b", "a\ud800b"]) {
+    await expect(ada.call("create_radar", { name })).rejects.toThrow("name must not hold a NUL");
+  }
+});
+
+test("arguments nested past the limit are refused", async ({ ada }) => {
+  const deep = JSON.parse("[".repeat(500) + "]".repeat(500));
+  await expect(ada.call("whoami", { deep })).rejects.toThrow("deep must not nest deeper than 64");
+});

@@ -1,0 +1,36 @@
+import { expect } from "vitest";
+import { listUsers } from "../../src/accounts/users.ts";
+import { write } from "../../src/storage/database.ts";
+import { test } from "../support/app.ts";
+
+test("parallel writes that read and then change lose nothing", async ({ app }) => {
+  const size = (db) => db.selectFrom("gateways").select("memorySize").executeTakeFirstOrThrow();
+  const grow = () =>
+    write(app.db, async (tx) => {
+      const { memorySize } = await size(tx);
+      await tx
+        .updateTable("gateways")
+        .set({ memorySize: memorySize + 1 })
+        .execute();
+    });
+
+  await Promise.all(Array.from({ length: 50 }, grow));
+
+  expect(await size(app.db)).toEqual({ memorySize: 70 });
+});
+
+test("a write that fails leaves nothing behind", async ({ app }) => {
+  const failing = write(app.db, async (tx) => {
+    await tx.updateTable("users").set({ name: "Half" }).execute();
+    throw new Error("second step");
+  });
+
+  await expect(failing).rejects.toThrow("second step");
+  expect(await listUsers(app.db)).toMatchObject([{ name: "Owner", isOwner: true }]);
+});
+
+test("a database from a newer release is refused", async ({ app, start }) => {
+  await app.db.insertInto("migrations").values({ name: "from-the-future", appliedAt: 0 }).execute();
+
+  await expect(start()).rejects.toThrow("written by a newer radar-mcp");
+});
