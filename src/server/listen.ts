@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { type AddressInfo, isIPv6 } from "node:net";
+import { type AddressInfo, isIPv6, type Socket } from "node:net";
 import { SECOND } from "../platform/clock.ts";
 import { codeOf, messageOf, Refusal } from "../platform/errors.ts";
 
@@ -24,6 +24,11 @@ export interface Listener {
 
 export async function listen({ host, port }: Binding): Promise<Listener> {
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE });
+  const sockets = new Set<Socket>();
+  server.on("connection", (socket) => {
+    sockets.add(socket);
+    socket.once("close", () => sockets.delete(socket));
+  });
   try {
     await once(server.listen(port, host), "listening");
   } catch (error) {
@@ -38,14 +43,17 @@ export async function listen({ host, port }: Binding): Promise<Listener> {
   return {
     server,
     url: `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${bound.port}`,
-    close: () => drain(server),
+    close: () => drain(server, sockets),
   };
 }
 
-async function drain(server: Server): Promise<void> {
+async function drain(server: Server, sockets: ReadonlySet<Socket>): Promise<void> {
   const closed = once(server.close(), "close");
-  // A kept-alive connection stays open after its last answer unless it is swept.
-  const sweep = setInterval(() => server.closeIdleConnections(), 20);
+  // A connection stays open after its last answer, or before its first request, unless it is swept.
+  const sweep = setInterval(() => {
+    server.closeIdleConnections();
+    for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
+  }, 20);
   const deadline = setTimeout(() => server.closeAllConnections(), SHUTDOWN_GRACE);
   await closed;
   clearInterval(sweep);

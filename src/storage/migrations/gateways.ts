@@ -8,6 +8,7 @@ export const gateways: Migration = async (tx, { types: { uuid, text, time, bytes
     .addColumn("radar", "boolean", required)
     .addColumn("builtin", "boolean", required)
     .addColumn("memorySize", "integer", required)
+    .addColumn("learn", "boolean", required)
     .addColumn("createdAt", time, required)
     .execute();
 
@@ -35,6 +36,7 @@ export const gateways: Migration = async (tx, { types: { uuid, text, time, bytes
       radar: true,
       builtin: true,
       memorySize: 20,
+      learn: true,
       createdAt: Date.now(),
     })
     .execute();

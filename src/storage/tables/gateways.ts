@@ -5,6 +5,8 @@ export interface GatewayTables {
     radar: boolean;
     builtin: boolean;
     memorySize: number;
+    /** Whether search learns from each user's use. */
+    learn: boolean;
     createdAt: number;
   };
   /** `tools` is the JSON text that the Redis store keeps too. */
