@@ -11,7 +11,7 @@ export type WorkspaceEvent =
 
 /**
  * Runs inside the change's transaction, which says who acted and when: what it writes is saved
- * exactly if the change is. It hears of a deletion while the row and its children still exist.
+ * exactly if the change is. It hears of a deleted blip or comment while the row still exists.
  */
 export type Listener = (change: Change, event: WorkspaceEvent) => Promise<void>;
 

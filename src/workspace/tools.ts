@@ -1,11 +1,15 @@
 import type { Source } from "../mcp/catalog.ts";
 import { bindTool } from "../mcp/define-tool.ts";
+import { capabilitiesTool } from "./account/capabilities.ts";
 import * as account from "./account/tools.ts";
 import * as blips from "./blips/tools.ts";
+import * as comments from "./comments/tools.ts";
 import type { Workspace } from "./context.ts";
 import type { WorkspaceTool } from "./define-tool.ts";
 import * as layout from "./radars/layout-tools.ts";
 import * as radars from "./radars/tools.ts";
+import * as reactions from "./reactions/tools.ts";
+import * as reading from "./reading/tools.ts";
 
 export interface ToolGroup {
   title: string;
@@ -20,9 +24,10 @@ function group(title: string, ...modules: Record<string, WorkspaceTool>[]): Tool
 
 /** Every built-in tool, in the order of the list and of the tool reference. */
 export const TOOL_GROUPS: ToolGroup[] = [
-  group("Capture, edit and discuss", blips),
+  group("Capture, edit and discuss", blips, comments, reactions),
+  group("Read and search", reading),
   group("Radars and templates", radars, layout),
-  group("Account", account),
+  group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];
 
 /** The built-in source, without the means to run its tools. */

@@ -15,3 +15,17 @@ test("whoami reports the account and every scope within the token's", async ({ a
     voice: null,
   });
 });
+
+test("list_capabilities names exactly the tools that are listed", async ({ app, ada }) => {
+  const reader = await app.connect(ada, { scope: "radars:read" });
+
+  const { features, personOnly } = await reader.call("list_capabilities");
+
+  const tools = features.flatMap((feature) => feature.tools);
+  expect(tools.map(({ name }) => name)).toEqual(await reader.toolNames());
+  expect(tools).toContainEqual({ name: "delete_radar", scope: "radars:manage" });
+  expect(personOnly).toContainEqual({
+    act: expect.stringContaining("tokens"),
+    where: expect.stringContaining("radar-mcp token"),
+  });
+});

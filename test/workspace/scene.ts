@@ -24,3 +24,19 @@ export async function grant(app, radarId, { user }, role) {
     .onConflict((conflict) => conflict.columns(["radarId", "userId"]).doUpdateSet({ role }))
     .execute();
 }
+
+export const getBlip = (client, blipId) => client.call("get_blip", { blipId });
+
+export const editBlip = (client, blipId, changes) =>
+  client.call("update_blip", { blipId, ...changes });
+
+/** A new comment's id. */
+export async function seedComment(client, blipId, body = "a remark", more = {}) {
+  return (await client.call("create_comment", { blipId, body, ...more })).id;
+}
+
+/** The bodies that `read_radar` lists, over all its pages. */
+export async function bodiesOn(client, radarId, filters = {}) {
+  const blips = await client.callAllPages("read_radar", { radarId, ...filters }, "blips");
+  return blips.map(({ body }) => body);
+}

@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { defineTool, type WorkspaceTool } from "../define-tool.ts";
+import type { ToolGroup } from "../tools.ts";
+
+/** What no tool does at any scope, and where a person does it. */
+const PERSON_ONLY = [
+  { act: "Create or revoke access tokens", where: "radar-mcp token, on the server" },
+  {
+    act: "Add, suspend or remove accounts, and change their plans",
+    where: "radar-mcp user, on the server",
+  },
+];
+
+/** `groups` is a function because this tool is in one of them. */
+export function capabilitiesTool(groups: () => ToolGroup[]): WorkspaceTool {
+  return defineTool({
+    name: "list_capabilities",
+    description:
+      "List the workspace's features with the tools for each, and what only a person can do " +
+      "and where. Use it to learn whether something is possible.",
+    scope: "radars:read",
+    hints: { readOnly: true },
+    input: z.object({}),
+    examples: [
+      "what can you do in this workspace",
+      "give me an overview of the features",
+      "is that possible from here or do I have to do it myself",
+      "which actions need a human",
+      "what is an assistant not allowed to change",
+    ],
+    handler: () => ({
+      features: groups().map(({ title, tools }) => ({
+        feature: title,
+        tools: tools.map(({ definition, scope }) => ({ name: definition.name, scope })),
+      })),
+      personOnly: PERSON_ONLY,
+      note: "Each scope is the lowest that a tool needs. The live tool list has their arguments.",
+    }),
+  });
+}

@@ -1,0 +1,67 @@
+import { sql } from "kysely";
+import { z } from "zod";
+import { isoTime } from "../../platform/clock.ts";
+import type { Db } from "../../storage/database.ts";
+import { readersOf } from "../access/readable.ts";
+import { presentMentions } from "../blips/mentions.ts";
+import { openBlip } from "../blips/open.ts";
+import type { Context } from "../context.ts";
+import { type Page, pageOf, readCursor } from "../cursor.ts";
+import { uuid } from "../fields.ts";
+import type { Comment } from "../model.ts";
+import { peopleById } from "../people.ts";
+import { canDelete } from "./service.ts";
+
+interface Listing {
+  blipId: string;
+  limit: number;
+  cursor?: string;
+}
+
+export async function listComments(context: Context, listing: Listing): Promise<object> {
+  const { db } = context;
+  const { radar } = await openBlip(context, listing.blipId);
+  const { items, nextCursor } = await threadedPage(db, listing);
+  const authors = await peopleById(
+    db,
+    items.map(({ authorId }) => authorId),
+  );
+  const readers = await readersOf(db, [radar.id]);
+  const comments = items.map((comment) => ({
+    id: comment.id,
+    body: comment.body,
+    author: authors.get(comment.authorId) ?? null,
+    agent: null,
+    voice: null,
+    parentId: comment.parentId,
+    mentions: presentMentions(comment.mentions, readers),
+    visibility: comment.visibility === "internal" ? null : comment.visibility,
+    createdAt: isoTime(comment.createdAt),
+    canDelete: canDelete(context, radar, comment),
+  }));
+  return { comments, nextCursor };
+}
+
+const threadAt = sql<number>`coalesce(parent."createdAt", comments."createdAt")`;
+const threadId = sql<string>`coalesce(parent.id, comments.id)`;
+/** Before every reply, even one written in the same millisecond or by a clock that is behind. */
+const replyAt = sql<number>`case when parent.id is null then 0 else comments."createdAt" end`;
+
+const ORDER = sql.join([threadAt, threadId, replyAt, sql`comments.id`]);
+const position = z.tuple([z.int(), uuid, z.int(), uuid]);
+
+/** Oldest first, with each reply under the remark that it answers. */
+async function threadedPage(db: Db, { blipId, limit, cursor }: Listing): Promise<Page<Comment>> {
+  const start = readCursor(cursor, position);
+  const rows = await db
+    .selectFrom("comments")
+    .leftJoin("comments as parent", "parent.id", "comments.parentId")
+    .selectAll("comments")
+    .select([threadAt.as("threadAt"), threadId.as("threadId"), replyAt.as("replyAt")])
+    .where("comments.blipId", "=", blipId)
+    .where(start ? sql<boolean>`(${ORDER}) > (${sql.join(start)})` : sql<boolean>`true`)
+    .orderBy(ORDER)
+    .limit(limit + 1)
+    .execute();
+  return pageOf(rows, limit, (row) => [row.threadAt, row.threadId, row.replyAt, row.id]);
+}

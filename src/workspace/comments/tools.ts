@@ -1,0 +1,109 @@
+import { z } from "zod";
+import { isoTime } from "../../platform/clock.ts";
+import { readersOf } from "../access/readable.ts";
+import { presentMentions } from "../blips/mentions.ts";
+import { cursor } from "../cursor.ts";
+import { defineTool } from "../define-tool.ts";
+import { blipId, pageLimit, uuid } from "../fields.ts";
+import { listComments as presentComments } from "./list.ts";
+import * as comments from "./service.ts";
+
+const commentId = uuid.describe("From list_comments.");
+const body = z
+  .string()
+  .max(10_000)
+  .refine((text) => text.trim() !== "", "must not be blank");
+
+export const listComments = defineTool({
+  name: "list_comments",
+  description: "Read the conversation on a blip, oldest first, each reply under what it answers.",
+  scope: "radars:read",
+  hints: { readOnly: true },
+  input: z.object({ blipId, limit: pageLimit(100, 50), cursor }),
+  examples: [
+    "what did people say about this card",
+    "show the discussion under that note",
+    "has anyone replied to my post",
+    "catch me up on the thread",
+    "read the feedback on the proposal",
+  ],
+  handler: (input, context) => presentComments(context, input),
+});
+
+export const createComment = defineTool({
+  name: "create_comment",
+  description:
+    "Comment on a blip in Markdown, or reply to a comment, leaving the blip as it is. " +
+    "@handle mentions a reader of the radar: only when asked. To just agree, use react_to_blip.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: false },
+  input: z.object({
+    blipId,
+    body,
+    parentId: uuid.optional().describe("The comment to answer, from list_comments."),
+    visibility: z
+      .enum(["internal", "client"])
+      .optional()
+      .describe("Helpdesk only. A client reply waits for the owner's release."),
+  }),
+  examples: [
+    "leave a remark on that card",
+    "reply to her question in the thread",
+    "post a status update under the task",
+    "draft an answer to the customer's ticket",
+    "ping a teammate on this note",
+  ],
+  async handler(input, context) {
+    const { comment, radar } = await comments.createComment(context, input);
+    const { id, parentId, mentions, visibility } = comment;
+    return {
+      id,
+      blipId: comment.blipId,
+      parentId,
+      createdAt: isoTime(comment.createdAt),
+      ...(mentions.length > 0 && {
+        mentioned: presentMentions(mentions, await readersOf(context.db, [radar.id])),
+      }),
+      ...(visibility !== "internal" && { visibility }),
+    };
+  },
+});
+
+export const updateComment = defineTool({
+  name: "update_comment",
+  description: "Rewrite one of the person's own comments.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: false, idempotent: true },
+  input: z.object({ commentId, body }),
+  examples: [
+    "fix the typo in my comment",
+    "reword what I replied earlier",
+    "edit my remark on that card",
+    "correct the date I gave in the thread",
+    "revise the draft answer before it goes to the customer",
+  ],
+  async handler(input, context) {
+    const comment = await comments.updateComment(context, input.commentId, input.body);
+    return { id: comment.id, body: comment.body, updatedAt: isoTime(comment.updatedAt) };
+  },
+});
+
+export const deleteComment = defineTool({
+  name: "delete_comment",
+  description:
+    "Delete a comment for good: the person's own, or any on a radar they own. Its replies stay.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: true },
+  input: z.object({ commentId }),
+  examples: [
+    "delete my comment",
+    "take back what I replied",
+    "remove that rude remark from my board",
+    "clear the spam out of the thread",
+    "I posted the same answer twice, erase one",
+  ],
+  async handler(input, context) {
+    await comments.deleteComment(context, input.commentId);
+    return { deleted: input.commentId };
+  },
+});

@@ -1,0 +1,47 @@
+import { isoTime } from "../../platform/clock.ts";
+import { readersOf } from "../access/readable.ts";
+import { archivedAt } from "../blips/archive.ts";
+import { presentMentions } from "../blips/mentions.ts";
+import { loadBlip, openBlip } from "../blips/open.ts";
+import { talliesOf } from "../blips/reactions.ts";
+import { successorsOf } from "../blips/supersedes.ts";
+import type { Context } from "../context.ts";
+import { peopleById } from "../people.ts";
+
+export async function getBlip(context: Context, id: string): Promise<object> {
+  const { db, now } = context;
+  const { blip, radar } = await openBlip(context, id);
+  const replaced = blip.supersedesId ? await loadBlip(db, blip.supersedesId) : undefined;
+  const readers = blip.mentions.length > 0 ? await readersOf(db, [radar.id]) : [];
+  const mentions = presentMentions(blip.mentions, readers);
+  const authors = await peopleById(db, [blip.authorId]);
+  return {
+    id,
+    radarId: radar.id,
+    kind: blip.kind,
+    state: blip.state,
+    status: blip.status,
+    title: blip.title,
+    body: blip.body,
+    url: blip.url,
+    tags: blip.tags,
+    pinned: blip.pinned,
+    dueAt: isoTime(blip.dueAt),
+    reminder: null,
+    supersedes: blip.supersedesId,
+    supersedesTitle: replaced?.title ?? null,
+    supersededBy: (await successorsOf(db, [id])).get(id) ?? null,
+    attachments: [],
+    commentCount: blip.commentCount,
+    reactions: (await talliesOf(context, [id])).get(id) ?? [],
+    author: authors.get(blip.authorId) ?? null,
+    agent: null,
+    voice: null,
+    preview: null,
+    createdAt: isoTime(blip.createdAt),
+    updatedAt: isoTime(blip.updatedAt),
+    lastActivityAt: isoTime(blip.lastCommentAt ?? blip.createdAt),
+    archivedAt: isoTime(archivedAt(blip, radar, now())),
+    ...(mentions.length > 0 && { mentions }),
+  };
+}

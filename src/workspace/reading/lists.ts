@@ -1,0 +1,80 @@
+import { isoTime } from "../../platform/clock.ts";
+import { compareText } from "../../platform/text.ts";
+import { canWrite, type ReadableRadar } from "../access/policy.ts";
+import { openRadar, readableRadars } from "../access/readable.ts";
+import { settleArchive } from "../blips/archive.ts";
+import type { Context } from "../context.ts";
+import { CLOSED_STATES, type Radar, STATES } from "../model.ts";
+import { radarKind } from "../radars/presenter.ts";
+import { findDropBox } from "../radars/service.ts";
+import { laneIdsOf, type TemplateId } from "../radars/templates.ts";
+import { liveBlipCounts, storedTagCounts, type TagCount, tagCountsOf } from "./counts.ts";
+import { readPage } from "./page.ts";
+import { viewOf } from "./view.ts";
+
+const HOW_TO_FILE =
+  "To file a blip, call update_blip with its blipId and one of these radars as radarId, " +
+  "and a lane as status if you wish. To clear it without moving it, set its state to done or dropped.";
+const NO_DROP_BOX_NOTE = "There is no drop box yet. The first drop makes one.";
+
+export async function listRadars(
+  context: Context,
+  { includeArchived, template }: { includeArchived: boolean; template?: TemplateId },
+): Promise<object[]> {
+  const radars = (await freshestFirst(context))
+    .filter((radar) => includeArchived || !radar.archived)
+    .filter((radar) => !template || radar.template === template);
+  const ids = radars.map(({ id }) => id);
+  await settleArchive(context, ids);
+  const counts = await liveBlipCounts(context.db, ids);
+  return radars.map((radar) => ({
+    id: radar.id,
+    name: radar.name,
+    tagline: radar.tagline,
+    blipCount: counts.get(radar.id) ?? 0,
+    lastBlipAt: isoTime(radar.lastBlipAt),
+    visibility: "private",
+    kind: radarKind(radar),
+    template: radar.template,
+    role: radar.role,
+    canWrite: canWrite(radar),
+    isDropBox: radar.isDropBox || undefined,
+  }));
+}
+
+export async function listTags(context: Context, radarId?: string): Promise<TagCount[]> {
+  if (radarId !== undefined) {
+    return tagCountsOf(context.db, await viewOf(context, await openRadar(context, radarId)));
+  }
+  const ids = (await readableRadars(context)).map(({ id }) => id);
+  await settleArchive(context, ids);
+  return storedTagCounts(context.db, ids);
+}
+
+export async function readDropBox(
+  context: Context,
+  { includeHandled, ...paging }: { includeHandled: boolean; limit: number; cursor?: string },
+): Promise<object> {
+  const box = await findDropBox(context);
+  if (!box) return { radarId: null, blips: [], nextCursor: null, note: NO_DROP_BOX_NOTE };
+
+  const states = STATES.filter((state) => includeHandled || !CLOSED_STATES.includes(state));
+  const page = await readPage(context, await viewOf(context, box), { ...paging, states });
+  const radars = (await freshestFirst(context))
+    .filter((radar) => canWrite(radar) && !radar.archived && radar.id !== box.id)
+    .map(presentDestination);
+  return { radarId: box.id, radarName: box.name, ...page, radars, howToFile: HOW_TO_FILE };
+}
+
+function presentDestination(radar: Radar): object {
+  const { id, name, tagline } = radar;
+  const lanes = laneIdsOf(radar);
+  return { id, name, tagline, ...(lanes.length > 0 && { lanes }) };
+}
+
+async function freshestFirst(context: Context): Promise<ReadableRadar[]> {
+  const touched = ({ updatedAt, lastBlipAt }: Radar): number =>
+    Math.max(updatedAt, lastBlipAt ?? 0);
+  const radars = await readableRadars(context);
+  return radars.sort((a, b) => touched(b) - touched(a) || compareText(a.id, b.id));
+}
