@@ -13,6 +13,7 @@ import { createDispatcher } from "./mcp/dispatcher.ts";
 import { fullDoor } from "./mcp/door.ts";
 import type { Clock } from "./platform/clock.ts";
 import { Closers } from "./platform/closers.ts";
+import { Refusal } from "./platform/errors.ts";
 import type { Log } from "./platform/log.ts";
 import { createProgress } from "./platform/progress.ts";
 import { createRateLimit } from "./platform/rate-limit.ts";
@@ -82,9 +83,11 @@ export async function startApp(options: AppOptions): Promise<App> {
 
 function wire(options: AppOptions, { db, redis, listener }: Resources, closers: Closers): App {
   const { settings, log, now = Date.now } = options;
-  const appUrl = settings.publicUrl ?? listener?.url ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+  const served = settings.publicUrl ?? listener?.url;
+  const appUrl = served ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+  const servedUrl = (): string => served ?? refuseUnserved();
 
-  const workspace: Workspace = { db, now, appUrl, listeners: [] };
+  const workspace: Workspace = { db, now, appUrl, servedUrl, listeners: [] };
   const builtin = options.builtin === false ? undefined : workspaceSource(workspace);
 
   const upstreams = startUpstreams(options.servers ?? [], {
@@ -129,6 +132,12 @@ function wire(options: AppOptions, { db, redis, listener }: Resources, closers: 
     ...readiness(() => engine.warmUp(upstreams.tried)),
     close: () => closers.closeAll(),
   };
+}
+
+function refuseUnserved(): never {
+  throw new Refusal(
+    'That needs a web address, and none is served: run "radar-mcp serve" on the same data, and set RADAR_PUBLIC_URL here to its address.',
+  );
 }
 
 /** Warms up once, for whoever asks first: a command, or a probe of `/ready`. */

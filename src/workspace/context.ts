@@ -9,6 +9,8 @@ export interface Workspace {
   now: Clock;
   /** The address in links, without a trailing slash. */
   appUrl: string;
+  /** `appUrl`, for a URL to fetch or post to. Refuses if no server is known to answer there. */
+  servedUrl(): string;
   listeners: readonly Listener[];
 }
 
