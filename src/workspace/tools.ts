@@ -10,6 +10,7 @@ import * as layout from "./radars/layout-tools.ts";
 import * as radars from "./radars/tools.ts";
 import * as reactions from "./reactions/tools.ts";
 import * as reading from "./reading/tools.ts";
+import * as search from "./search/tools.ts";
 
 export interface ToolGroup {
   title: string;
@@ -25,7 +26,7 @@ function group(title: string, ...modules: Record<string, WorkspaceTool>[]): Tool
 /** Every built-in tool, in the order of the list and of the tool reference. */
 export const TOOL_GROUPS: ToolGroup[] = [
   group("Capture, edit and discuss", blips, comments, reactions),
-  group("Read and search", reading),
+  group("Read and search", reading, search),
   group("Radars and templates", radars, layout),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];

@@ -37,7 +37,7 @@ export async function indexText(
  */
 export function matchesText(db: Db, query: TextQuery): Condition {
   if (query.length === 0) return sql`false`;
-  const indexed = query.filter((clause) => clause.every(({ negated }) => !negated));
+  const indexed = query.filter(isPositive);
   const checks = query
     .filter((clause) => clause.some(({ negated, terms }) => negated || terms.length > 1))
     .map((clause) => any(clause.map(holdsAnywhere)));
@@ -45,6 +45,21 @@ export function matchesText(db: Db, query: TextQuery): Condition {
   if (indexed.length === 0) return ownTermsPass(all(checks));
   const found = all([lookUp(db, indexed), ...checks]);
   return sql`blips.id in (select "blipId" from "blipTerms" where ${found})`;
+}
+
+/** Whether the index can find the matches, which it cannot when every clause has a negation. */
+export function isIndexed(query: TextQuery): boolean {
+  return query.length === 0 || query.some(isPositive);
+}
+
+/** `matchesText` without the index, for when something else has already left few blips. */
+export function holdsText(query: TextQuery): Condition {
+  if (query.length === 0) return sql`false`;
+  return ownTermsPass(all(query.map((clause) => any(clause.map(holdsAnywhere)))));
+}
+
+function isPositive(clause: Phrase[]): boolean {
+  return clause.every(({ negated }) => !negated);
 }
 
 /** A condition on `blips`, for ranking: that this field holds something that the query asks for. */

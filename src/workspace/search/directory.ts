@@ -1,0 +1,43 @@
+import { type Person, readersOf } from "../access/readable.ts";
+import type { Context } from "../context.ts";
+import type { Radar } from "../model.ts";
+
+export interface Topic {
+  id: string;
+  name: string;
+  slug: string;
+  /** The radars in it now. */
+  radarIds: string[];
+}
+
+/** All that one caller can name in a search. What is hidden from them is simply not here. */
+export interface Directory {
+  radars: Radar[];
+  topics: Topic[];
+  people: Person[];
+}
+
+export async function directoryOf(context: Context, readable: Radar[]): Promise<Directory> {
+  const ids = readable.map(({ id }) => id);
+  // The workspace has no topics yet. `topic:` and the suggestions both take them from here.
+  return { radars: readable, topics: [], people: await readersOf(context.db, ids) };
+}
+
+type Named = { id: string; name: string } & ({ slug: string } | { email: string });
+
+/** The one with this id, else those with this very name, else those whose name contains it. */
+export function named<Item extends Named>(items: Item[], value: string): Item[] {
+  const wanted = folded(value);
+  const namesOf = (item: Named): string[] =>
+    [item.name, "slug" in item ? item.slug : item.email].map(folded);
+  const attempts: ((item: Item) => boolean)[] = [
+    ({ id }) => id === wanted,
+    (item) => namesOf(item).includes(wanted),
+    (item) => namesOf(item).some((name) => name.includes(wanted)),
+  ];
+  return items.filter(attempts.find((matches) => items.some(matches)) ?? (() => false));
+}
+
+function folded(name: string): string {
+  return name.toLowerCase().normalize("NFC");
+}
