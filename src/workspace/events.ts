@@ -1,5 +1,5 @@
 import type { Change } from "./context.ts";
-import type { Blip, Comment, Reaction } from "./model.ts";
+import type { Blip, Comment, Radar, Reaction, Topic } from "./model.ts";
 
 /** A move is a `blip.updated` whose `radarId` differs. What goes with its parent has no event. */
 export type WorkspaceEvent =
@@ -7,7 +7,17 @@ export type WorkspaceEvent =
   | { type: "blip.updated"; blip: Blip; before: Blip }
   | { type: "comment.created" | "comment.deleted"; blip: Blip; comment: Comment }
   | { type: "comment.updated"; blip: Blip; comment: Comment; before: Comment }
-  | { type: "reaction.added" | "reaction.removed"; blip: Blip; reaction: Reaction };
+  | { type: "reaction.added" | "reaction.removed"; blip: Blip; reaction: Reaction }
+  | SharingEvent;
+
+/** Only a new member is `shared` with: a changed role and a redeemed invitation have no event. */
+type SharingEvent =
+  | { type: "radar.shared"; radar: Radar; userId: string }
+  | { type: "topic.shared"; topic: Topic; userId: string }
+  | { type: "topic.cascaded"; topic: Topic; userIds: string[] }
+  | { type: "topic.left"; topic: Topic; userIds: string[] }
+  /** Grants have gone. Each of these people may still read any of these radars another way. */
+  | { type: "access.narrowed"; radarIds: string[]; userIds: string[] };
 
 /**
  * Runs inside the change's transaction, which says who acted and when: what it writes is saved

@@ -2,6 +2,7 @@ import type { Selectable } from "kysely";
 import type { Tables } from "../storage/tables/index.ts";
 
 export type Radar = Selectable<Tables["radars"]>;
+export type Topic = Tables["topics"];
 export type Blip = Selectable<Tables["blips"]>;
 export type Comment = Selectable<Tables["comments"]>;
 export type Reaction = Tables["reactions"]["reaction"];

@@ -3,14 +3,18 @@ import { blips } from "./blips.ts";
 import { comments } from "./comments.ts";
 import { fullText } from "./full-text.ts";
 import { gateways } from "./gateways.ts";
+import { invitations } from "./invitations.ts";
 import type { Migration } from "./migration.ts";
 import { radars } from "./radars.ts";
+import { topics } from "./topics.ts";
 
 /** Applied in this order and recorded by name. Never change or rename one that was released. */
 export const MIGRATIONS: Record<string, Migration> = {
   accounts,
   gateways,
+  topics,
   radars,
+  invitations,
   blips,
   fullText,
   comments,

@@ -1,11 +1,12 @@
 import { sql } from "kysely";
-import { belongsTo, type Migration, primaryKey, required } from "./migration.ts";
+import { belongsTo, type Migration, mayReferTo, primaryKey, required } from "./migration.ts";
 
 export const radars: Migration = async (tx, { types: { uuid, text, time } }) => {
   await tx.schema
     .createTable("radars")
     .addColumn("id", uuid, primaryKey)
     .addColumn("ownerId", uuid, belongsTo("users.id"))
+    .addColumn("topicId", uuid, mayReferTo("topics.id"))
     .addColumn("name", text, required)
     .addColumn("slug", text, required)
     .addColumn("tagline", text)
@@ -18,6 +19,10 @@ export const radars: Migration = async (tx, { types: { uuid, text, time } }) => 
     .addColumn("filter", "json")
     .addColumn("isDropBox", "boolean", required)
     .addColumn("archived", "boolean", required)
+    .addColumn("visibility", text, required)
+    .addColumn("publicSlug", text, (column) => column.unique())
+    .addColumn("allowSearchEngines", "boolean", required)
+    .addColumn("everHelpdesk", "boolean", required)
     .addColumn("commentsEnabled", "boolean", required)
     .addColumn("reactionsEnabled", "boolean", required)
     .addColumn("archiveAfterDays", "integer")
@@ -27,6 +32,7 @@ export const radars: Migration = async (tx, { types: { uuid, text, time } }) => 
     .addColumn("lastBlipAt", time)
     .addUniqueConstraint("radarsBySlug", ["ownerId", "slug"])
     .execute();
+  await tx.schema.createIndex("radarsByTopic").on("radars").column("topicId").execute();
   await tx.schema
     .createIndex("oneDropBoxEach")
     .unique()

@@ -43,6 +43,7 @@ export interface WorkspaceTables {
   radars: {
     id: string;
     ownerId: string;
+    topicId: string | null;
     name: string;
     slug: string;
     tagline: string | null;
@@ -65,6 +66,12 @@ export interface WorkspaceTables {
     filter: JSONColumnType<SmartFilter | null, string | null, string | null>;
     isDropBox: boolean;
     archived: boolean;
+    visibility: "private" | "public";
+    /** Kept while the radar is private, so that publishing again revives the same link. */
+    publicSlug: string | null;
+    allowSearchEngines: boolean;
+    /** It may hold what clients wrote, whatever its template is now. */
+    everHelpdesk: boolean;
     commentsEnabled: boolean;
     reactionsEnabled: boolean;
     archiveAfterDays: number | null;

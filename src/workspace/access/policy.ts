@@ -1,3 +1,4 @@
+import type { Actor } from "../../accounts/actor.ts";
 import { requireScope, type Scope } from "../../accounts/scopes.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Context } from "../context.ts";
@@ -13,10 +14,14 @@ const SCOPE_FOR: Record<Role, Scope> = {
   owner: "radars:manage",
 };
 
+/** What gives a role: primary ownership, a direct grant, a cascading topic, or a public link. */
+export type Via = "owner" | "member" | "topic" | "link";
+
 /** A radar as one actor finds it. */
 export interface ReadableRadar extends Radar {
   /** The person's strongest grant. */
   heldRole: Role;
+  via: Via;
   /** That role, capped by the connection's scope. */
   role: Role;
 }
@@ -39,4 +44,13 @@ export function requireRole({ actor }: Context, radar: ReadableRadar, needed: Ro
       ? "Only the owner can do that: ask the radar's owner."
       : "You have read-only access to this radar: ask its owner to make you an editor.",
   );
+}
+
+/** The refusal for a token that tries a person's act. `act` reads on from "ask them to". */
+export function personOnly(act: string): string {
+  return `Only the person can do this, never a connection: ask them to ${act} in the console.`;
+}
+
+export function requirePerson({ connection }: Actor, act: string): void {
+  if (connection !== null) throw new Refusal(personOnly(act));
 }

@@ -4,7 +4,14 @@ import { notFound } from "../../platform/errors.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Context } from "../context.ts";
 import { parseId } from "../fields.ts";
-import { cappedRole, type ReadableRadar, ROLES, type Role, requireRole } from "./policy.ts";
+import {
+  cappedRole,
+  type ReadableRadar,
+  ROLES,
+  type Role,
+  requireRole,
+  type Via,
+} from "./policy.ts";
 
 export type Person = Pick<User, "id" | "name" | "email">;
 
@@ -12,15 +19,32 @@ interface Grant {
   radarId: string;
   userId: string;
   role: Role;
+  via: Via;
+  createdAt: number;
 }
 
 /** Every way in which a person comes to read a radar. All access is decided from this query. */
-function grants(db: Db): AliasedExpression<Grant, "grants"> {
-  return db
+export function grants(db: Db): AliasedExpression<Grant, "grants"> {
+  const via = (way: Via): AliasedExpression<Via, "via"> => sql.lit(way).as("via");
+  const owned = db
     .selectFrom("radars")
     .select(["id as radarId", "ownerId as userId", sql.lit<Role>("owner").as("role")])
-    .unionAll(db.selectFrom("radarMembers").select(["radarId", "userId", "role"]))
-    .as("grants");
+    .select([via("owner"), "createdAt"]);
+  const direct = db
+    .selectFrom("radarMembers")
+    .select(["radarId", "userId", "role", via("member"), "createdAt"]);
+  const cascaded = db
+    .selectFrom("topicMembers")
+    .innerJoin("topics", "topics.id", "topicMembers.topicId")
+    .innerJoin("radars", "radars.topicId", "topics.id")
+    .select(["radars.id as radarId", "userId", "role", via("topic"), "topicMembers.createdAt"])
+    .where("topics.cascade", "=", true);
+  return owned.unionAll(direct).unionAll(cascaded).as("grants");
+}
+
+/** Of two grants with the same role, the direct one counts. */
+function strength(role: Role, via: Via): number {
+  return 2 * ROLES.indexOf(role) + (via === "topic" ? 0 : 1);
 }
 
 /** The radars that the actor can read, archived and smart ones too. `only` is on `radars`. */
@@ -32,11 +56,13 @@ export async function readableRadars(
     .selectFrom(grants(db))
     .innerJoin("radars", "radars.id", "grants.radarId")
     .selectAll("radars")
-    .select("grants.role as heldRole")
+    .select(["grants.role as heldRole", "grants.via"])
     .where("grants.userId", "=", actor.user.id)
     .where(only)
     .execute();
-  const weakestFirst = rows.sort((a, b) => ROLES.indexOf(a.heldRole) - ROLES.indexOf(b.heldRole));
+  const weakestFirst = rows.sort(
+    (a, b) => strength(a.heldRole, a.via) - strength(b.heldRole, b.via),
+  );
   const strongest = new Map(weakestFirst.map((row) => [row.id, row]));
   return [...strongest.values()].map((row) => ({
     ...row,

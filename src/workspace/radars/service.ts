@@ -38,6 +38,7 @@ export function updateRadar(context: Context, id: string, changes: RadarChanges)
     const {
       role: _role,
       heldRole: _held,
+      via: _via,
       ...radar
     } = await openRadar(change, id, roleFor(changes));
     return saveRadar(change, radar, await applyChanges(change, radar, changes));
@@ -107,6 +108,7 @@ function blankRadar({ actor, now }: Change): Radar {
   return {
     id: randomUUID(),
     ownerId: actor.user.id,
+    topicId: null,
     name: "",
     slug: "",
     tagline: null,
@@ -119,6 +121,10 @@ function blankRadar({ actor, now }: Change): Radar {
     filter: null,
     isDropBox: false,
     archived: false,
+    visibility: "private",
+    publicSlug: null,
+    allowSearchEngines: false,
+    everHelpdesk: false,
     commentsEnabled: true,
     reactionsEnabled: true,
     archiveAfterDays: null,

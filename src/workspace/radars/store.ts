@@ -22,6 +22,7 @@ async function withDerived(change: Change, radar: Radar, before?: Radar): Promis
     ...radar,
     slug: radar.name === before?.name ? before.slug : await freeSlug(change, radar),
     archiveWindow: archiveWindowOf(radar),
+    everHelpdesk: radar.everHelpdesk || radar.template === "helpdesk",
     updatedAt: change.now(),
   };
 }
