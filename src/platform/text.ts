@@ -14,3 +14,11 @@ export function shorten(text: string, length: number): string {
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+/**
+ * Unicode normalisation sorts each run of combining marks in quadratic time, so a run is first cut
+ * to the 30 of stream-safe text (UAX #15). The last two characters decompose into marks.
+ */
+export function normalized(text: string, form: "NFC" | "NFKD"): string {
+  return text.replace(/([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu, "$1").normalize(form);
+}

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { head } from "../platform/text.ts";
+import { head, normalized } from "../platform/text.ts";
 
 export const TAG_LIMIT = 24;
 const TAG_LENGTH = 48;
@@ -10,10 +10,7 @@ export const tags = z.array(tag).max(TAG_LIMIT);
 /** Lowercase words joined by hyphens. Empty if the text has no letter or digit. */
 export function normalizeTag(text: string): string {
   // A combining mark belongs to its letter: many scripts write their vowels so.
-  const words = text
-    .toLowerCase()
-    .normalize("NFC")
-    .match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu);
+  const words = normalized(text.toLowerCase(), "NFC").match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu);
   return head(words?.join("-") ?? "", TAG_LENGTH).replace(/-$/, "");
 }
 

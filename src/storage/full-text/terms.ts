@@ -1,5 +1,5 @@
 import { stemmer } from "stemmer";
-import { head } from "../../platform/text.ts";
+import { head, normalized } from "../../platform/text.ts";
 
 const TERM_LENGTH = 64;
 
@@ -15,8 +15,7 @@ const TERM = new RegExp(
  * This is done here rather than by the databases so that they agree. No word is a stop word.
  */
 export function termsOf(text: string): string[] {
-  const folded = text
-    .normalize("NFKD")
+  const folded = normalized(text, "NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .toUpperCase() // So that ß becomes ss.
     .toLowerCase()

@@ -163,7 +163,10 @@ function headOf(
     where
       .selectFrom("blips")
       .select("id")
-      .where(where.and({ radarId, state, aged, pinned, kind }))
+      .where(where.and({ radarId, state, kind }))
+      // Apart from the others: that form would say IS FALSE, for which SQLite uses no index.
+      .where("aged", "=", aged)
+      .where("pinned", "=", pinned)
       .where(status ? where("status", "=", status) : where("status", "is", null))
       .where(resumes ? afterInTime(order, start) : where.lit(true))
       // PostgreSQL does not see that a null status is the same throughout, and would sort.
