@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { Refusal } from "../platform/errors.ts";
-import { type Db, write } from "../storage/database.ts";
+import { type Db, type Tx, write } from "../storage/database.ts";
 import type { Tables } from "../storage/tables/index.ts";
 
 export type User = Tables["users"];
@@ -26,41 +26,39 @@ export interface NewUser {
 
 export type UserChanges = Partial<Pick<User, "email" | "name" | "isAdmin" | "plan" | "suspended">>;
 
-export function addUser(db: Db, { email, name, isAdmin = false }: NewUser): Promise<User> {
-  return write(db, async (tx) => {
-    const address = await freeAddress(tx, email);
-    const user: User = {
-      id: randomUUID(),
-      email: address,
-      name: validName(name ?? address.slice(0, Math.min(address.indexOf("@"), NAME_LIMIT))),
-      isAdmin,
-      isOwner: false,
-      plan: "full",
-      suspended: false,
-      createdAt: Date.now(),
-    };
-    await tx.insertInto("users").values(user).execute();
-    return user;
-  });
+/** A step of the workspace's `createAccount`, which also redeems the address's invitations. */
+export async function addUser(tx: Tx, { email, name, isAdmin = false }: NewUser): Promise<User> {
+  const address = await freeAddress(tx, email);
+  const user: User = {
+    id: randomUUID(),
+    email: address,
+    name: validName(name ?? address.slice(0, Math.min(address.indexOf("@"), NAME_LIMIT))),
+    isAdmin,
+    isOwner: false,
+    plan: "full",
+    suspended: false,
+    createdAt: Date.now(),
+  };
+  await tx.insertInto("users").values(user).execute();
+  return user;
 }
 
-export function updateUser(db: Db, email: string, changes: UserChanges): Promise<User> {
-  return write(db, async (tx) => {
-    const user = await userByEmail(tx, email);
-    if (user.isOwner && changes.isAdmin === false) {
-      throw new Refusal("The owner is always an administrator.");
-    }
-    const updated: User = {
-      ...user,
-      email: await freeAddress(tx, changes.email ?? user.email, user),
-      name: validName(changes.name ?? user.name),
-      isAdmin: changes.isAdmin ?? user.isAdmin,
-      plan: changes.plan ?? user.plan,
-      suspended: changes.suspended ?? user.suspended,
-    };
-    await tx.updateTable("users").set(updated).where("id", "=", user.id).execute();
-    return updated;
-  });
+/** A step of the workspace's `changeAccount`. */
+export async function updateUser(tx: Tx, email: string, changes: UserChanges): Promise<User> {
+  const user = await userByEmail(tx, email);
+  if (user.isOwner && changes.isAdmin === false) {
+    throw new Refusal("The owner is always an administrator.");
+  }
+  const updated: User = {
+    ...user,
+    email: await freeAddress(tx, changes.email ?? user.email, user),
+    name: validName(changes.name ?? user.name),
+    isAdmin: changes.isAdmin ?? user.isAdmin,
+    plan: changes.plan ?? user.plan,
+    suspended: changes.suspended ?? user.suspended,
+  };
+  await tx.updateTable("users").set(updated).where("id", "=", user.id).execute();
+  return updated;
 }
 
 /** Everything that belongs to the account goes with it, through the schema's foreign keys. */

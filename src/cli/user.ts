@@ -1,14 +1,7 @@
 import { type Command, Option } from "commander";
-import {
-  addUser,
-  listUsers,
-  PLANS,
-  removeUser,
-  type User,
-  type UserChanges,
-  updateUser,
-} from "../accounts/users.ts";
+import { listUsers, PLANS, removeUser, type User, type UserChanges } from "../accounts/users.ts";
 import { Refusal } from "../platform/errors.ts";
+import { changeAccount, createAccount } from "../workspace/sharing/invitations.ts";
 import { withDatabase } from "./store.ts";
 import { table } from "./table.ts";
 
@@ -28,7 +21,11 @@ export function userCommand(program: Command): void {
     .option("--admin", "make it an administrator")
     .action((email: string, options: { name?: string; admin?: true }, command: Command) =>
       withDatabase(command, async (db) => {
-        const added = await addUser(db, { email, name: options.name, isAdmin: options.admin });
+        const added = await createAccount(db, {
+          email,
+          name: options.name,
+          isAdmin: options.admin,
+        });
         console.log(`Added ${added.email}. "token create ${added.email}" gives it a token.`);
       }),
     );
@@ -52,7 +49,7 @@ export function userCommand(program: Command): void {
     .option("--no-admin", "make it an ordinary account")
     .action((email: string, options: SetOptions, command: Command) =>
       withDatabase(command, async (db) => {
-        console.log(userTable([await updateUser(db, email, changesIn(options))]));
+        console.log(userTable([await changeAccount(db, email, changesIn(options))]));
       }),
     );
 

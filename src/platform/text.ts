@@ -22,3 +22,10 @@ export function compareText(a: string, b: string): number {
 export function normalized(text: string, form: "NFC" | "NFKD"): string {
   return text.replace(/([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu, "$1").normalize(form);
 }
+
+const alphabet = new Intl.Collator("en");
+
+/** A copy in the order that people expect of names. */
+export function byName<Item extends { id: string; name: string }>(items: Item[]): Item[] {
+  return items.toSorted((a, b) => alphabet.compare(a.name, b.name) || compareText(a.id, b.id));
+}

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { emailAddress } from "../accounts/users.ts";
 import { malformedId, Refusal } from "../platform/errors.ts";
 import { KINDS, STATES } from "./model.ts";
 
@@ -14,10 +15,16 @@ export function parseId(text: string): string {
 
 const FROM_LIST_RADARS = "From list_radars.";
 export const radarId = uuid.describe(FROM_LIST_RADARS);
-/** A plain string, for `parseId`. */
+/** A plain string, since it may be a public slug. */
 export const radarRef = z.string().describe(FROM_LIST_RADARS);
+const FROM_LIST_TOPICS = "From list_topics.";
+export const topicId = uuid.describe(FROM_LIST_TOPICS);
+/** A plain string, for `parseId`. */
+export const topicRef = z.string().describe(FROM_LIST_TOPICS);
 export const blipId = uuid.describe("From read_radar or search_blips.");
 
+/** Published without the pattern, which would cost every agent some eighty tokens a tool. */
+export const email = z.string().pipe(emailAddress);
 export const state = z.enum(STATES);
 export const kind = z.enum(KINDS);
 export const status = z.string().max(48);

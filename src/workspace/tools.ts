@@ -11,6 +11,9 @@ import * as radars from "./radars/tools.ts";
 import * as reactions from "./reactions/tools.ts";
 import * as reading from "./reading/tools.ts";
 import * as search from "./search/tools.ts";
+import * as radarSharing from "./sharing/radar-tools.ts";
+import * as topicSharing from "./sharing/topic-tools.ts";
+import * as topics from "./topics/tools.ts";
 
 export interface ToolGroup {
   title: string;
@@ -28,6 +31,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
   group("Capture, edit and discuss", blips, comments, reactions),
   group("Read and search", reading, search),
   group("Radars and templates", radars, layout),
+  group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];
 

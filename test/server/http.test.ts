@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import { sql } from "kysely";
 import { describe, expect } from "vitest";
 import { revokeToken } from "../../src/accounts/tokens.ts";
-import { updateUser } from "../../src/accounts/users.ts";
+import { changeAccount } from "../../src/workspace/sharing/invitations.ts";
 import { test } from "../support/app.ts";
 import { REDIS_URL } from "../support/storage.ts";
 
@@ -121,11 +121,11 @@ describe("who may call", () => {
   });
 
   test("a suspended account, or a plan without MCP, gets 403", async ({ app, ada }) => {
-    await updateUser(app.db, ada.user.email, { suspended: true });
+    await changeAccount(app.db, ada.user.email, { suspended: true });
     expect(await send(app, { as: ada })).toMatchObject(refusal(403, "suspended"));
-    await updateUser(app.db, ada.user.email, { suspended: false, plan: "no-mcp" });
+    await changeAccount(app.db, ada.user.email, { suspended: false, plan: "no-mcp" });
     expect(await send(app, { as: ada })).toMatchObject(refusal(403, "Plans & billing"));
-    await updateUser(app.db, ada.user.email, { plan: "full" });
+    await changeAccount(app.db, ada.user.email, { plan: "full" });
     expect((await send(app, { as: ada })).status).toBe(200);
   });
 

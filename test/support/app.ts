@@ -1,9 +1,9 @@
 import { test as base, expect } from "vitest";
 import { createToken } from "../../src/accounts/tokens.ts";
-import { addUser } from "../../src/accounts/users.ts";
 import { startApp } from "../../src/app.ts";
 import { createLog } from "../../src/platform/log.ts";
 import { readSettings } from "../../src/platform/settings.ts";
+import { createAccount } from "../../src/workspace/sharing/invitations.ts";
 import { TestClient } from "./client.ts";
 import { createStorage } from "./storage.ts";
 
@@ -51,7 +51,7 @@ class TestApp {
 
   /** A new account, as a client connected to `/mcp` with every scope. The account is `.user`. */
   async signUp(name, options = {}) {
-    const user = await addUser(this.db, { email: `${name}@example.com`, name });
+    const user = await createAccount(this.db, { email: `${name}@example.com`, name });
     return this.connect({ user }, options);
   }
 

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
-import { addUser } from "../../src/accounts/users.ts";
 import { capture } from "../../src/workspace/blips/capture.ts";
 import { openDestination } from "../../src/workspace/blips/open.ts";
 import { transact } from "../../src/workspace/context.ts";
+import { createAccount } from "../../src/workspace/sharing/invitations.ts";
 import { test } from "../support/app.ts";
 import { bodiesOn, editBlip, getBlip, grant, seedBlip, seedRadar } from "./scene.ts";
 
@@ -144,7 +144,7 @@ test("a handle mentions a reader of the radar, if only one has it", async ({ app
   const blip = await captured(ada, radarId, body);
   expect(blip.mentions).toEqual([{ handle: "bob", userId: bob.user.id, name: "bob" }]);
 
-  const namesake = await addUser(app.db, { email: "bob@example.org" });
+  const namesake = await createAccount(app.db, { email: "bob@example.org" });
   await grant(app, radarId, { user: namesake }, "viewer");
   expect(await captured(ada, radarId, body)).not.toHaveProperty("mentions");
 
@@ -159,7 +159,7 @@ test("at most sixteen mentions count", async ({ app, ada }) => {
     await grant(
       app,
       radarId,
-      { user: await addUser(app.db, { email: `${handle}@example.com` }) },
+      { user: await createAccount(app.db, { email: `${handle}@example.com` }) },
       "viewer",
     );
   }

@@ -1,15 +1,7 @@
 import { expect } from "vitest";
 import { Refusal } from "../../src/platform/errors.ts";
 import { test } from "../support/app.ts";
-import { bodiesOn, editBlip, seedBlip, seedComment, seedRadar } from "./scene.ts";
-
-function listen(app) {
-  const heard = [];
-  app.inner.workspace.listeners.push(async ({ actor }, event) => {
-    heard.push({ ...event, by: actor.user.name });
-  });
-  return heard;
-}
+import { bodiesOn, editBlip, listen, seedBlip, seedComment, seedRadar } from "./scene.ts";
 
 test("each change is one event, and a repeat is none", async ({ app, ada }) => {
   const radarId = await seedRadar(ada, { template: "kanban" });

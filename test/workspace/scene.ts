@@ -40,3 +40,12 @@ export async function bodiesOn(client, radarId, filters = {}) {
   const blips = await client.callAllPages("read_radar", { radarId, ...filters }, "blips");
   return blips.map(({ body }) => body);
 }
+
+/** The events from now on, each with the name of who caused it. */
+export function listen(app) {
+  const heard = [];
+  app.inner.workspace.listeners.push(async ({ actor }, event) => {
+    heard.push({ ...event, by: actor.user.name });
+  });
+  return heard;
+}

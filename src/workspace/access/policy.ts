@@ -30,6 +30,10 @@ export function cappedRole(held: Role, scope: Scope): Role {
   return ROLES.find((role) => role === held || SCOPE_FOR[role] === scope) ?? held;
 }
 
+export function strongerRole(a: Role, b: Role): Role {
+  return ROLES.indexOf(a) >= ROLES.indexOf(b) ? a : b;
+}
+
 /** Nobody can write to a smart radar, which has no blips of its own. */
 export function canWrite(radar: ReadableRadar): boolean {
   return radar.role !== "viewer" && radar.filter === null;
@@ -38,7 +42,12 @@ export function canWrite(radar: ReadableRadar): boolean {
 /** A missing scope and a low role read differently, since different people can mend them. */
 export function requireRole({ actor }: Context, radar: ReadableRadar, needed: Role): void {
   requireScope(actor.scope, SCOPE_FOR[needed]);
-  if (ROLES.indexOf(radar.heldRole) >= ROLES.indexOf(needed)) return;
+  if (radar.via === "link") {
+    throw new Refusal(
+      "A public link only lets you read this radar's blips: ask its owner to share it with you.",
+    );
+  }
+  if (strongerRole(radar.heldRole, needed) === radar.heldRole) return;
   throw new Refusal(
     needed === "owner"
       ? "Only the owner can do that: ask the radar's owner."

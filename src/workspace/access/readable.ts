@@ -4,6 +4,7 @@ import { notFound } from "../../platform/errors.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Context } from "../context.ts";
 import { parseId } from "../fields.ts";
+import { findPublicRadar, isPublicSlug } from "./links.ts";
 import {
   cappedRole,
   type ReadableRadar,
@@ -75,14 +76,32 @@ export async function findRadar(context: Context, id: string): Promise<ReadableR
   return radar;
 }
 
-/** The radar that an argument names, if the actor has this role on it. */
+async function findByLink(context: Context, slug: string): Promise<ReadableRadar | undefined> {
+  const radar = await findPublicRadar(context.db, slug);
+  if (!radar) return undefined;
+  const granted = await findRadar(context, radar.id);
+  return granted ?? { ...radar, heldRole: "viewer", role: "viewer", via: "link" };
+}
+
+/**
+ * The radar that an id or a public slug names, for someone who may have nothing but the slug. When
+ * `via` is "link", the caller must show no aged-out blip, no topic and nobody's id or address.
+ */
+export async function visitRadar(context: Context, ref: string): Promise<ReadableRadar> {
+  const radar = isPublicSlug(ref)
+    ? await findByLink(context, ref)
+    : await findRadar(context, parseId(ref));
+  if (!radar) throw notFound("radar", "list_radars");
+  return radar;
+}
+
+/** The radar that an id or a public slug names, if the actor has this role on it. */
 export async function openRadar(
   context: Context,
-  id: string,
+  ref: string,
   needed: Role = "viewer",
 ): Promise<ReadableRadar> {
-  const radar = await findRadar(context, parseId(id));
-  if (!radar) throw notFound("radar", "list_radars");
+  const radar = await visitRadar(context, ref);
   requireRole(context, radar, needed);
   return radar;
 }

@@ -1,10 +1,11 @@
 import { sql } from "kysely";
 import { requireScope } from "../../accounts/scopes.ts";
 import { notFound, Refusal } from "../../platform/errors.ts";
+import type { Db } from "../../storage/database.ts";
 import type { Context } from "../context.ts";
 import { parseId } from "../fields.ts";
 import type { Topic } from "../model.ts";
-import type { Role } from "./policy.ts";
+import type { ReadableRadar, Role } from "./policy.ts";
 
 export interface ReadableTopic extends Topic {
   role: Role;
@@ -42,4 +43,29 @@ export async function openOwnTopic(context: Context, id: string): Promise<Readab
   const topic = await openTopic(context, id);
   if (topic.role === "owner") return topic;
   throw new Refusal("Only the owner can do that: ask the topic's owner.");
+}
+
+export type TopicLabel = Pick<Topic, "id" | "name">;
+
+/** Names a radar's topic, unless that would tell the actor what they have no right to know. */
+export async function topicLabeller(
+  context: Context,
+): Promise<(radar: ReadableRadar) => TopicLabel | undefined> {
+  const topics = await readableTopics(context);
+  const labels = new Map<string | null, TopicLabel>(
+    topics.map(({ id, name }) => [id, { id, name }]),
+  );
+  return ({ topicId, via }) => (via === "link" ? undefined : labels.get(topicId));
+}
+
+/** Without the owner. Checks no access. */
+export async function topicMemberIds(db: Db, topicId: string): Promise<string[]> {
+  const members = db.selectFrom("topicMembers").select("userId").where("topicId", "=", topicId);
+  return (await members.execute()).map(({ userId }) => userId);
+}
+
+/** Archived ones too. Checks no access. */
+export async function topicRadarIds(db: Db, topicId: string): Promise<string[]> {
+  const radars = db.selectFrom("radars").select("id").where("topicId", "=", topicId);
+  return (await radars.execute()).map(({ id }) => id);
 }

@@ -9,6 +9,18 @@ const PERSON_ONLY = [
     act: "Add, suspend or remove accounts, and change their plans",
     where: "radar-mcp user, on the server",
   },
+  {
+    act: "Switch a topic's cascade, share a cascading topic, or add a radar to one that has members",
+    where: "the topic's page in the console",
+  },
+  {
+    act: "Grant, change or remove a co-owner, or share the drop box",
+    where: "the radar's page in the console",
+  },
+  {
+    act: "Invite an address that has no account",
+    where: "the radar's or topic's page in the console",
+  },
 ];
 
 /** `groups` is a function because this tool is in one of them. */

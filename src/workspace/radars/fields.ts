@@ -58,6 +58,7 @@ export const radarSettings = z
       .pipe(configChanges)
       .describe("grouping (none, day), collapseDone, and set_radar_lanes' lanes, defaultStatus."),
     theme: anyObject.pipe(themeChanges).describe("set_radar_theme's keys."),
+    topicId: uuid.nullable().describe("As in set_radar_topic."),
     commentsEnabled: z.boolean(),
     reactionsEnabled: z.boolean(),
     archiveAfterDays: z

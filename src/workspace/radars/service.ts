@@ -9,6 +9,7 @@ import { type Change, type Context, transact } from "../context.ts";
 import { given, requireSomeChange } from "../fields.ts";
 import type { Radar } from "../model.ts";
 import type { RadarChanges } from "./fields.ts";
+import { checkGrouping, reportUngrouping } from "./grouping.ts";
 import { reconfigure } from "./lanes.ts";
 import { insertRadar, saveRadar } from "./store.ts";
 import { restyle } from "./theme.ts";
@@ -41,7 +42,9 @@ export function updateRadar(context: Context, id: string, changes: RadarChanges)
       via: _via,
       ...radar
     } = await openRadar(change, id, roleFor(changes));
-    return saveRadar(change, radar, await applyChanges(change, radar, changes));
+    const saved = await saveRadar(change, radar, await applyChanges(change, radar, changes));
+    await reportUngrouping(change, radar, saved);
+    return saved;
   });
 }
 
@@ -88,6 +91,7 @@ async function applyChanges(change: Change, before: Radar, changes: RadarChanges
     throw new Refusal("Only a smart radar has a filter: make one with create_smart_radar.");
   }
   checkTemplate(radar);
+  if (changes.topicId) await checkGrouping(change, before, changes.topicId);
   return {
     ...radar,
     templateConfig: await reconfigure(change.db, radar, templateConfig),
@@ -95,12 +99,15 @@ async function applyChanges(change: Change, before: Radar, changes: RadarChanges
   };
 }
 
-function checkTemplate({ template, isDropBox, filter }: Radar): void {
+function checkTemplate({ template, isDropBox, filter, visibility }: Radar): void {
   if (isDropBox && template !== "stream" && template !== "kanban") {
     throw new Refusal("The drop box can only be a stream or a kanban.");
   }
   if (filter && template === "helpdesk") {
     throw new Refusal("A smart radar cannot be a helpdesk: choose another template.");
+  }
+  if (visibility === "public" && template === "helpdesk") {
+    throw new Refusal("A public radar cannot be a helpdesk: make it private first.");
   }
 }
 

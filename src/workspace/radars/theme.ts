@@ -110,6 +110,10 @@ export const themeChanges = z
   .strictObject({ preset: z.enum(Object.keys(PRESETS) as (keyof typeof PRESETS)[]), ...axes.shape })
   .partial();
 
+export function themeOf({ theme }: Radar): Radar["theme"] {
+  return { ...PLAIN, ...theme };
+}
+
 /** All nine axes after `changes`. A preset starts afresh, and axes sent with it override it. */
 export function restyle(
   radar: Radar,

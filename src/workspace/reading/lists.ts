@@ -1,7 +1,8 @@
 import { isoTime } from "../../platform/clock.ts";
 import { compareText } from "../../platform/text.ts";
 import { canWrite, type ReadableRadar } from "../access/policy.ts";
-import { openRadar, readableRadars } from "../access/readable.ts";
+import { readableRadars, visitRadar } from "../access/readable.ts";
+import { type TopicLabel, topicLabeller } from "../access/topics.ts";
 import { settleArchive } from "../blips/archive.ts";
 import type { Context } from "../context.ts";
 import { CLOSED_STATES, type Radar, STATES } from "../model.ts";
@@ -27,24 +28,27 @@ export async function listRadars(
   const ids = radars.map(({ id }) => id);
   await settleArchive(context, ids);
   const counts = await liveBlipCounts(context.db, ids);
+  const topicOf = await topicLabeller(context);
   return radars.map((radar) => ({
     id: radar.id,
     name: radar.name,
     tagline: radar.tagline,
     blipCount: counts.get(radar.id) ?? 0,
     lastBlipAt: isoTime(radar.lastBlipAt),
-    visibility: "private",
+    visibility: radar.visibility,
     kind: radarKind(radar),
     template: radar.template,
     role: radar.role,
     canWrite: canWrite(radar),
     isDropBox: radar.isDropBox || undefined,
+    topic: topicOf(radar),
+    accessVia: radar.via === "topic" ? "topic" : undefined,
   }));
 }
 
 export async function listTags(context: Context, radarId?: string): Promise<TagCount[]> {
   if (radarId !== undefined) {
-    return tagCountsOf(context.db, await viewOf(context, await openRadar(context, radarId)));
+    return tagCountsOf(context.db, await viewOf(context, await visitRadar(context, radarId)));
   }
   const ids = (await readableRadars(context)).map(({ id }) => id);
   await settleArchive(context, ids);
@@ -60,16 +64,17 @@ export async function readDropBox(
 
   const states = STATES.filter((state) => includeHandled || !CLOSED_STATES.includes(state));
   const page = await readPage(context, await viewOf(context, box), { ...paging, states });
+  const topicOf = await topicLabeller(context);
   const radars = (await freshestFirst(context))
     .filter((radar) => canWrite(radar) && !radar.archived && radar.id !== box.id)
-    .map(presentDestination);
+    .map((radar) => presentDestination(radar, topicOf(radar)));
   return { radarId: box.id, radarName: box.name, ...page, radars, howToFile: HOW_TO_FILE };
 }
 
-function presentDestination(radar: Radar): object {
+function presentDestination(radar: Radar, topic?: TopicLabel): object {
   const { id, name, tagline } = radar;
   const lanes = laneIdsOf(radar);
-  return { id, name, tagline, ...(lanes.length > 0 && { lanes }) };
+  return { id, name, tagline, topic, ...(lanes.length > 0 && { lanes }) };
 }
 
 async function freshestFirst(context: Context): Promise<ReadableRadar[]> {

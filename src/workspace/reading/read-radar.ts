@@ -1,11 +1,14 @@
 import { canWrite, type ReadableRadar } from "../access/policy.ts";
-import { openRadar } from "../access/readable.ts";
+import { visitRadar } from "../access/readable.ts";
+import { type TopicLabel, topicLabeller } from "../access/topics.ts";
 import type { Context } from "../context.ts";
 import { type Radar, STATES } from "../model.ts";
 import { radarKind, SMART_RADAR_NOTE } from "../radars/presenter.ts";
 import { lanesOf } from "../radars/templates.ts";
+import { themeOf } from "../radars/theme.ts";
 import { type GroupCount, groupCountsOf, tagCountsOf, total } from "./counts.ts";
 import { type PageRequest, readPage } from "./page.ts";
+import { readPublicPage } from "./public-page.ts";
 import { viewOf } from "./view.ts";
 
 const ARCHIVE_NOTE =
@@ -18,11 +21,13 @@ export async function readRadar(
   id: string,
   request: PageRequest,
 ): Promise<object> {
-  const radar = await openRadar(context, id);
+  const radar = await visitRadar(context, id);
+  const visitor = radar.via === "link";
   const view = await viewOf(context, radar);
-  const page = await readPage(context, view, request);
-  const groups = await groupCountsOf(context.db, view);
-  const heading = presentRadar(radar, groups);
+  const page = await (visitor ? readPublicPage : readPage)(context, view, request);
+  const groups = (await groupCountsOf(context.db, view)).filter(({ aged }) => !(visitor && aged));
+  const topic = radar.topicId ? (await topicLabeller(context))(radar) : undefined;
+  const heading = presentRadar(radar, groups, topic);
   if (request.cursor) {
     return { radar: heading, lanes: presentLanes(radar), ...page, note: LATER_PAGE_NOTE };
   }
@@ -37,7 +42,7 @@ export async function readRadar(
   };
 }
 
-function presentRadar(radar: ReadableRadar, groups: GroupCount[]): object {
+function presentRadar(radar: ReadableRadar, groups: GroupCount[], topic?: TopicLabel): object {
   const archivedCount = total(groups, { aged: true });
   return {
     id: radar.id,
@@ -56,6 +61,8 @@ function presentRadar(radar: ReadableRadar, groups: GroupCount[]): object {
     commentsEnabled: radar.commentsEnabled,
     reactionsEnabled: radar.reactionsEnabled,
     blipCount: total(groups, { aged: false }),
+    topic,
+    ...(radar.visibility === "public" && { theme: themeOf(radar) }),
     ...(archivedCount > 0 && { archivedCount, archiveNote: ARCHIVE_NOTE }),
     ...(radar.filter && { filter: radar.filter, note: SMART_RADAR_NOTE }),
   };

@@ -36,7 +36,7 @@ export const readRadar = defineTool({
   scope: "radars:read",
   hints: { readOnly: true },
   input: z.object({
-    radarId: radarRef,
+    radarId: radarRef.describe("From list_radars, or the slug that ends a public link."),
     q: z.string().trim().max(200).optional().describe("Free text."),
     tag: tag.optional(),
     state: state.optional(),

@@ -1,12 +1,14 @@
 import { type Person, readersOf } from "../access/readable.ts";
+import { readableTopics } from "../access/topics.ts";
 import type { Context } from "../context.ts";
 import type { Radar } from "../model.ts";
+import { normalizeTag } from "../tags.ts";
 
 export interface Topic {
   id: string;
   name: string;
   slug: string;
-  /** The radars in it now. */
+  /** The radars in it that the caller can read. */
   radarIds: string[];
 }
 
@@ -19,8 +21,17 @@ export interface Directory {
 
 export async function directoryOf(context: Context, readable: Radar[]): Promise<Directory> {
   const ids = readable.map(({ id }) => id);
-  // The workspace has no topics yet. `topic:` and the suggestions both take them from here.
-  return { radars: readable, topics: [], people: await readersOf(context.db, ids) };
+  const topics = await topicsOf(context, readable);
+  return { radars: readable, topics, people: await readersOf(context.db, ids) };
+}
+
+async function topicsOf(context: Context, readable: Radar[]): Promise<Topic[]> {
+  const topics = new Map<string | null, Topic>();
+  for (const { id, name } of await readableTopics(context)) {
+    topics.set(id, { id, name, slug: normalizeTag(name) || "topic", radarIds: [] });
+  }
+  for (const { id, topicId } of readable) topics.get(topicId)?.radarIds.push(id);
+  return [...topics.values()];
 }
 
 type Named = { id: string; name: string } & ({ slug: string } | { email: string });

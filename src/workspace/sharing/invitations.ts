@@ -1,0 +1,81 @@
+import {
+  addUser,
+  type NewUser,
+  type User,
+  type UserChanges,
+  updateUser,
+} from "../../accounts/users.ts";
+import { type Db, type Tx, write } from "../../storage/database.ts";
+
+// An administrator who gives an account an address vouches for it, so its invitations are redeemed.
+
+export function createAccount(db: Db, details: NewUser): Promise<User> {
+  return write(db, async (tx) => {
+    const user = await addUser(tx, details);
+    await redeemInvitations(tx, user);
+    return user;
+  });
+}
+
+export function changeAccount(db: Db, email: string, changes: UserChanges): Promise<User> {
+  return write(db, async (tx) => {
+    const user = await updateUser(tx, email, changes);
+    if (changes.email !== undefined) await redeemInvitations(tx, user);
+    return user;
+  });
+}
+
+/**
+ * Only for an address that is known to be this person's. An account that changes its address may
+ * already own or hold what it was invited to, and then keeps the stronger role.
+ */
+async function redeemInvitations(tx: Tx, user: User): Promise<void> {
+  await joinRadars(tx, user);
+  await joinTopics(tx, user);
+}
+
+async function joinRadars(tx: Tx, { id: userId, email }: User): Promise<void> {
+  await tx
+    .insertInto("radarMembers")
+    .columns(["radarId", "userId", "role", "createdAt"])
+    .expression(
+      tx
+        .selectFrom("radarInvitations as invitation")
+        .innerJoin("users", "users.email", "invitation.email")
+        .innerJoin("radars", "radars.id", "radarId")
+        .select(["radarId", "users.id", "role", "invitation.createdAt"])
+        .where("users.id", "=", userId)
+        .where("ownerId", "!=", userId),
+    )
+    .onConflict((conflict) =>
+      conflict
+        .columns(["radarId", "userId"])
+        .doUpdateSet((eb) => ({ role: eb.ref("excluded.role") }))
+        .where((eb) => eb("radarMembers.role", "=", "viewer").or("excluded.role", "=", "owner")),
+    )
+    .execute();
+  await tx.deleteFrom("radarInvitations").where("email", "=", email).execute();
+}
+
+async function joinTopics(tx: Tx, { id: userId, email }: User): Promise<void> {
+  await tx
+    .insertInto("topicMembers")
+    .columns(["topicId", "userId", "role", "createdAt"])
+    .expression(
+      tx
+        .selectFrom("topicInvitations as invitation")
+        .innerJoin("users", "users.email", "invitation.email")
+        .innerJoin("topics", "topics.id", "topicId")
+        .select(["topicId", "users.id", "role", "invitation.createdAt"])
+        .where("users.id", "=", userId)
+        .where("ownerId", "!=", userId),
+    )
+    .onConflict((conflict) =>
+      conflict
+        .columns(["topicId", "userId"])
+        .doUpdateSet({ role: "editor" })
+        .where("excluded.role", "=", "editor"),
+    )
+    .execute();
+  await tx.deleteFrom("topicInvitations").where("email", "=", email).execute();
+}

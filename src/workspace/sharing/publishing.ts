@@ -1,0 +1,42 @@
+import { Refusal } from "../../platform/errors.ts";
+import { newPublicSlug } from "../access/links.ts";
+import { openRadar } from "../access/readable.ts";
+import { type Context, transact } from "../context.ts";
+import type { Radar } from "../model.ts";
+
+type Publication = Pick<Radar, "visibility" | "allowSearchEngines"> & { rotateLink: boolean };
+
+export function setVisibility(
+  context: Context,
+  id: string,
+  { visibility, allowSearchEngines, rotateLink }: Publication,
+): Promise<Radar> {
+  return transact(context, async (change) => {
+    const radar = await openRadar(change, id, "owner");
+    if (visibility === "public" || rotateLink) requirePublishable(radar);
+
+    const needsSlug = rotateLink || (visibility === "public" && radar.publicSlug === null);
+    const publicSlug = needsSlug ? newPublicSlug() : radar.publicSlug;
+    const changes = { visibility, allowSearchEngines, publicSlug, updatedAt: change.now() };
+    await change.db.updateTable("radars").set(changes).where("id", "=", radar.id).execute();
+    return { ...radar, ...changes };
+  });
+}
+
+export function publicUrl({ appUrl }: Context, { visibility, publicSlug }: Radar): string | null {
+  return visibility === "public" ? `${appUrl}/r/${publicSlug}` : null;
+}
+
+function requirePublishable({ isDropBox, filter, everHelpdesk }: Radar): void {
+  if (isDropBox) {
+    throw new Refusal("The drop box cannot be published: move its blips to another radar.");
+  }
+  if (filter) {
+    throw new Refusal("A smart radar cannot be published: publish a radar that it draws on.");
+  }
+  if (everHelpdesk) {
+    throw new Refusal(
+      "A radar that is or ever was a Helpdesk cannot be published, since it may hold what clients wrote.",
+    );
+  }
+}
