@@ -24,6 +24,7 @@ import { type Binding, type Listener, listen } from "./server/listen.ts";
 import type { Db } from "./storage/database.ts";
 import { openDatabase } from "./storage/open.ts";
 import type { Workspace } from "./workspace/context.ts";
+import { notify } from "./workspace/notifications/listener.ts";
 import { workspaceSource } from "./workspace/tools.ts";
 
 export interface AppOptions {
@@ -87,7 +88,7 @@ function wire(options: AppOptions, { db, redis, listener }: Resources, closers: 
   const appUrl = served ?? `http://127.0.0.1:${DEFAULT_PORT}`;
   const servedUrl = (): string => served ?? refuseUnserved();
 
-  const workspace: Workspace = { db, now, appUrl, servedUrl, listeners: [] };
+  const workspace: Workspace = { db, now, appUrl, servedUrl, listeners: [notify] };
   const builtin = options.builtin === false ? undefined : workspaceSource(workspace);
 
   const upstreams = startUpstreams(options.servers ?? [], {

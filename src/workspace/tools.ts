@@ -6,6 +6,7 @@ import * as blips from "./blips/tools.ts";
 import * as comments from "./comments/tools.ts";
 import type { Workspace } from "./context.ts";
 import type { WorkspaceTool } from "./define-tool.ts";
+import * as notifications from "./notifications/tools.ts";
 import * as layout from "./radars/layout-tools.ts";
 import * as radars from "./radars/tools.ts";
 import * as reactions from "./reactions/tools.ts";
@@ -32,6 +33,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
   group("Read and search", reading, search),
   group("Radars and templates", radars, layout),
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
+  group("Notifications and reminders", notifications),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];
 

@@ -5,6 +5,7 @@ import { fullText } from "./full-text.ts";
 import { gateways } from "./gateways.ts";
 import { invitations } from "./invitations.ts";
 import type { Migration } from "./migration.ts";
+import { notifications } from "./notifications.ts";
 import { radars } from "./radars.ts";
 import { topics } from "./topics.ts";
 
@@ -18,4 +19,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   blips,
   fullText,
   comments,
+  notifications,
 };

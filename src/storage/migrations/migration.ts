@@ -15,6 +15,11 @@ export function belongsTo(target: string): Constraint {
   return (column) => column.notNull().references(target).onDelete("cascade");
 }
 
+/** The same, for a row that may refer to none. */
+export function mayBelongTo(target: string): Constraint {
+  return (column) => column.references(target).onDelete("cascade");
+}
+
 /** The row outlives the one that it refers to. */
 export function mayReferTo(target: string): Constraint {
   return (column) => column.references(target).onDelete("set null");

@@ -1,5 +1,6 @@
 import type { AccountTables } from "./accounts.ts";
 import type { GatewayTables } from "./gateways.ts";
+import type { NotificationTables } from "./notifications.ts";
 import type { SharingTables } from "./sharing.ts";
 import type { WorkspaceTables } from "./workspace.ts";
 
@@ -7,4 +8,8 @@ import type { WorkspaceTables } from "./workspace.ts";
  * The schema as the last migration leaves it. Both databases give the same values: times are
  * milliseconds, booleans are booleans, and a JSON column is written as text and read parsed.
  */
-export type Tables = AccountTables & GatewayTables & WorkspaceTables & SharingTables;
+export type Tables = AccountTables &
+  GatewayTables &
+  WorkspaceTables &
+  SharingTables &
+  NotificationTables;

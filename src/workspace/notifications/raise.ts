@@ -1,0 +1,49 @@
+import { randomUUID } from "node:crypto";
+import type { Change } from "../context.ts";
+import type { Notification, NotificationKind, Queue } from "./model.ts";
+
+/** What happened, and where. Its `cause` is the actor unless it says otherwise. */
+export type News = { kind: NotificationKind } & Partial<
+  Pick<Notification, "radarId" | "topicId" | "blipId" | "commentId" | "cause">
+>;
+
+/** Puts news in these queues, as a line of its own or folded into an unread one. */
+export async function raise(change: Change, news: News, queues: Queue[]): Promise<void> {
+  if (queues.length === 0) return;
+  const { db, actor, now } = change;
+  const latest = { cause: actor.user.name, ...news, raisedAt: now(), seen: false };
+  const openLines = await linesToFoldInto(change, news);
+  for (const queue of queues) {
+    const openLine = openLines.get(keyOf(queue));
+    if (openLine) {
+      await db
+        .updateTable("notifications")
+        .set((eb) => ({ ...latest, count: eb("count", "+", 1) }))
+        .where("id", "=", openLine)
+        .execute();
+    } else {
+      await db
+        .insertInto("notifications")
+        .values({ id: randomUUID(), ...queue, ...latest, count: 1 })
+        .execute();
+    }
+  }
+}
+
+/** The id of each queue's newest unread line of this kind on this blip. Mentions never fold. */
+async function linesToFoldInto({ db }: Change, news: News): Promise<Map<string, string>> {
+  if (!news.blipId || news.kind === "mention") return new Map();
+  const lines = await db
+    .selectFrom("notifications")
+    .select(["id", "userId", "agentId"])
+    .where("blipId", "=", news.blipId)
+    .where("kind", "=", news.kind)
+    .where("readAt", "is", null)
+    .orderBy("raisedAt")
+    .execute();
+  return new Map(lines.map((line) => [keyOf(line), line.id]));
+}
+
+function keyOf({ userId, agentId }: Queue): string {
+  return agentId ?? userId;
+}
