@@ -5,7 +5,12 @@ const databases =
   process.env.TEST_DATABASE_URL || process.env.CI ? ["sqlite", "postgres"] : ["sqlite"];
 
 /** These touch no SQL of their own, so one database is enough. */
-const DATABASE_AGNOSTIC = ["test/repository/**", "test/upstreams/**", "test/search/**"];
+const DATABASE_AGNOSTIC = [
+  "test/platform/**",
+  "test/repository/**",
+  "test/upstreams/**",
+  "test/search/**",
+];
 
 export default defineConfig({
   test: {

@@ -14,16 +14,21 @@ import { fullDoor } from "./mcp/door.ts";
 import type { Clock } from "./platform/clock.ts";
 import { Closers } from "./platform/closers.ts";
 import { Refusal } from "./platform/errors.ts";
+import { GuardedFetch } from "./platform/guarded-fetch.ts";
+import { type Keyring, openKeyring } from "./platform/keyring.ts";
 import type { Log } from "./platform/log.ts";
 import { createProgress } from "./platform/progress.ts";
-import { createRateLimit } from "./platform/rate-limit.ts";
+import { createRateLimits } from "./platform/rate-limit.ts";
 import { connectRedis, type Redis } from "./platform/redis.ts";
 import { DEFAULT_PORT, type Settings } from "./platform/settings.ts";
 import { createRequestListener, type HttpServices } from "./server/http.ts";
 import { type Binding, type Listener, listen } from "./server/listen.ts";
 import type { Db } from "./storage/database.ts";
+import { JobQueue } from "./storage/jobs/queue.ts";
+import { JobWorker } from "./storage/jobs/worker.ts";
 import { openDatabase } from "./storage/open.ts";
 import type { Workspace } from "./workspace/context.ts";
+import { JOBS } from "./workspace/jobs.ts";
 import { notify } from "./workspace/notifications/listener.ts";
 import { workspaceSource } from "./workspace/tools.ts";
 
@@ -37,6 +42,8 @@ export interface AppOptions {
   /** Upstream servers that join the default gateway, for this process only. */
   servers?: readonly ServerConfig[];
   upstreamTiming?: Partial<Timing>;
+  /** Whether this process runs background jobs as they come due. */
+  background?: boolean;
   now?: Clock;
 }
 
@@ -50,6 +57,8 @@ export interface App extends HttpServices {
    * failed, each upstream has been tried, and their tools are indexed.
    */
   warmUp(): Promise<void>;
+  /** Runs the background jobs that are due, and waits for them. */
+  runJobs(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -57,6 +66,7 @@ export interface App extends HttpServices {
 interface Resources {
   db: Db;
   redis: Redis | undefined;
+  keyring: Keyring;
   listener: Listener | undefined;
 }
 
@@ -69,10 +79,11 @@ export async function startApp(options: AppOptions): Promise<App> {
     closers.add(() => db.destroy());
     const redis = settings.redisUrl ? await connectRedis(settings.redisUrl, log) : undefined;
     closers.add(() => redis?.disconnect());
+    const keyring = await openKeyring(settings);
     const listener = binding && (await listen(binding));
 
     // Wiring never awaits, so no request can arrive before there is something to answer it.
-    const app = wire(options, { db, redis, listener }, closers);
+    const app = wire(options, { db, redis, keyring, listener }, closers);
     listener?.server.on("request", createRequestListener(app));
     closers.add(() => listener?.close());
     return app;
@@ -82,13 +93,29 @@ export async function startApp(options: AppOptions): Promise<App> {
   }
 }
 
-function wire(options: AppOptions, { db, redis, listener }: Resources, closers: Closers): App {
+function wire(options: AppOptions, resources: Resources, closers: Closers): App {
+  const { db, redis, keyring, listener } = resources;
   const { settings, log, now = Date.now } = options;
   const served = settings.publicUrl ?? listener?.url;
   const appUrl = served ?? `http://127.0.0.1:${DEFAULT_PORT}`;
   const servedUrl = (): string => served ?? refuseUnserved();
+  const rateLimit = createRateLimits(redis);
 
-  const workspace: Workspace = { db, now, appUrl, servedUrl, listeners: [notify] };
+  const workspace: Workspace = {
+    db,
+    now,
+    log,
+    appUrl,
+    servedUrl,
+    keyring,
+    rateLimit,
+    jobs: new JobQueue(now),
+    web: new GuardedFetch(settings.privateHosts),
+    listeners: [notify],
+  };
+  const worker = new JobWorker(workspace, JOBS);
+  if (options.background) worker.start();
+  closers.add(() => worker.close());
   const builtin = options.builtin === false ? undefined : workspaceSource(workspace);
 
   const upstreams = startUpstreams(options.servers ?? [], {
@@ -123,7 +150,7 @@ function wire(options: AppOptions, { db, redis, listener }: Resources, closers: 
     localUrl: listener?.url,
     workspace,
     upstreams,
-    tokenRate: createRateLimit(redis, { name: "token", uses: settings.rateLimit, perSeconds: 60 }),
+    tokenRate: rateLimit({ name: "token", uses: settings.rateLimit, perSeconds: 60 }),
     openDoor(name, gateway, actor) {
       const catalog = catalogOf(gateway);
       return name === "mcp"
@@ -131,6 +158,7 @@ function wire(options: AppOptions, { db, redis, listener }: Resources, closers: 
         : radarDoor({ ...discovery, actor, gateway, catalog });
     },
     ...readiness(() => engine.warmUp(upstreams.tried)),
+    runJobs: () => worker.drain(),
     close: () => closers.closeAll(),
   };
 }

@@ -1,10 +1,15 @@
 import type { Scope } from "./scopes.ts";
 import type { User } from "./users.ts";
 
-/** A program's way in: a token, or the command line. */
+/** What acts on a person's authority without their asking. Mail and feeds count as `webhook`. */
+export type Automation = "webhook" | "integration" | "system";
+
+/** A program's way in: a token, the command line, or an automation. */
 export interface Connection {
   id: string;
   label: string;
+  /** Set when the act is not the person's own, so they are told of it like anyone else. */
+  automation?: Automation;
 }
 
 /** Who is acting, and the ceiling on what they may do. */
@@ -18,4 +23,9 @@ export interface Actor {
 /** Whoever can run commands on the data folder holds all of it, so no token is asked for. */
 export function localActor(owner: User): Actor {
   return { user: owner, scope: "radars:manage", connection: { id: "local", label: "stdio" } };
+}
+
+/** An automation may write where its person may, and do nothing that only a person may. */
+export function automatedActor(user: User, connection: Required<Connection>): Actor {
+  return { user, scope: "radars:write", connection };
 }

@@ -24,7 +24,7 @@ export function wholeNumber(min: number, max: number): (text: string) => number 
 /** Runs the app until `use` ends or a signal arrives, and then closes it and its children. */
 export async function runApp(
   command: Command,
-  { logFormat, ...options }: Pick<AppOptions, "binding"> & { logFormat: LogFormat },
+  { logFormat, ...options }: Pick<AppOptions, "binding" | "background"> & { logFormat: LogFormat },
   use: (app: App) => Promise<unknown>,
 ): Promise<void> {
   const { servers: file, builtin } = command.opts<SourceOptions>();

@@ -14,7 +14,7 @@ export function serveCommand(program: Command): void {
     .option("--host <address>", "the address to listen on", "127.0.0.1")
     .action(({ host, port }: Binding, command: Command) => {
       const logFormat = process.stderr.isTTY ? "plain" : "json";
-      return runApp(command, { binding: { host, port }, logFormat }, serve);
+      return runApp(command, { binding: { host, port }, background: true, logFormat }, serve);
     });
 }
 

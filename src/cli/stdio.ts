@@ -24,7 +24,7 @@ export function stdioCommand(program: Command): void {
     .option("--full", "list every tool instead of Radar's three")
     .option("--gateway <id>", "the gateway to serve", DEFAULT_GATEWAY)
     .action((options: Options, command: Command) =>
-      runApp(command, { logFormat: "plain" }, (app) => serveClient(app, options)),
+      runApp(command, { background: true, logFormat: "plain" }, (app) => serveClient(app, options)),
     );
 }
 

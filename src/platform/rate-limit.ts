@@ -13,7 +13,7 @@ export interface Rate {
 }
 
 /** Shared through Redis if there is one, and kept by this process while there is not. */
-export function createRateLimit(redis: Redis | undefined, rate: Rate): RateLimit {
+function createRateLimit(redis: Redis | undefined, rate: Rate): RateLimit {
   if (rate.uses === 0) return async () => 0;
   const options = {
     keyPrefix: `radar:rate:${rate.name}`,
@@ -33,5 +33,15 @@ export function createRateLimit(redis: Redis | undefined, rate: Rate): RateLimit
       if (!(rejection instanceof RateLimiterRes)) throw rejection;
       return Math.max(1, Math.ceil(rejection.msBeforeNext / SECOND));
     }
+  };
+}
+
+/** Gives the one limit of each name, which is made when first asked for. */
+export function createRateLimits(redis: Redis | undefined): (rate: Rate) => RateLimit {
+  const limits = new Map<string, RateLimit>();
+  return (rate) => {
+    const limit = limits.get(rate.name) ?? createRateLimit(redis, rate);
+    limits.set(rate.name, limit);
+    return limit;
   };
 }

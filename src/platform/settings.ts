@@ -1,3 +1,4 @@
+import { isIPv6 } from "node:net";
 import { resolve } from "node:path";
 import envPaths from "env-paths";
 import { z } from "zod";
@@ -5,6 +6,7 @@ import { Refusal } from "./errors.ts";
 
 export const DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2";
 export const DEFAULT_PORT = 7373;
+export const SHORTEST_SECRET_KEY = 32;
 
 export interface ModelSettings {
   /** A hub id or a folder. */
@@ -22,6 +24,9 @@ export interface Settings {
   /** Without a trailing slash. */
   publicUrl: string | undefined;
   trustProxy: boolean;
+  secretKey: string | undefined;
+  /** Hosts that a URL from a user may name although they are not public. */
+  privateHosts: string[];
   /** Requests a minute per token; 0 is unlimited. */
   rateLimit: number;
   mcpEnabled: boolean;
@@ -41,6 +46,20 @@ const variables = z.object({
   REDIS_URL: url(/^rediss?$/, "redis://localhost:6379"),
   RADAR_PUBLIC_URL: url(/^https?$/, "https://radar.example.com"),
   RADAR_TRUST_PROXY: onOrOff.default(false),
+  RADAR_SECRET_KEY: z
+    .string()
+    .min(SHORTEST_SECRET_KEY, `must be at least ${SHORTEST_SECRET_KEY} random characters`)
+    .optional(),
+  RADAR_ALLOW_PRIVATE_HOSTS: z
+    .string()
+    .transform((list) =>
+      list
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .map(hostnameOf),
+    )
+    .refine((hosts) => !hosts.includes(""), "must be hosts without ports, such as ci.lan,10.0.0.5")
+    .default([]),
   RADAR_MODEL: z.string().default(DEFAULT_MODEL),
   RADAR_MODEL_CACHE: z.string().optional(),
   HF_ENDPOINT: url(/^https?$/, "https://huggingface.co"),
@@ -87,6 +106,8 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
     redisUrl: data.REDIS_URL,
     publicUrl: data.RADAR_PUBLIC_URL && withoutTrailingSlash(data.RADAR_PUBLIC_URL),
     trustProxy: data.RADAR_TRUST_PROXY,
+    secretKey: data.RADAR_SECRET_KEY,
+    privateHosts: data.RADAR_ALLOW_PRIVATE_HOSTS,
     rateLimit: data.RADAR_RATE_LIMIT,
     mcpEnabled: data.RADAR_MCP,
     logLevel: data.RADAR_LOG_LEVEL,
@@ -95,4 +116,10 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
 
 function withoutTrailingSlash(address: string): string {
   return new URL(address).href.replace(/\/$/, "");
+}
+
+/** A host as a URL spells it, or nothing if the text is more or less than a host. */
+function hostnameOf(text: string): string {
+  const url = URL.parse(`http://${isIPv6(text) ? `[${text}]` : text}:1`);
+  return url && url.href === `http://${url.hostname}:1/` && !text.includes("*") ? url.hostname : "";
 }

@@ -8,6 +8,8 @@ import type { Tables } from "./tables/index.ts";
 export type Db = Kysely<Tables>;
 export type Tx = Transaction<Tables>;
 
+const awaitingCommit = new WeakMap<Tx, (() => void)[]>();
+
 export function dialectOf<Schema>(db: Kysely<Schema>): Dialect {
   return db.getExecutor().adapter instanceof PostgresAdapter ? postgres : sqlite;
 }
@@ -17,6 +19,18 @@ export function dialectOf<Schema>(db: Kysely<Schema>): Dialect {
  * It may be run again after a conflict, so it must touch nothing but `tx`: no network, no files,
  * and not `db`, which on SQLite would wait for this very transaction.
  */
-export function write<Result>(db: Db, work: (tx: Tx) => Promise<Result>): Promise<Result> {
-  return dialectOf(db).write(db, work);
+export async function write<Result>(db: Db, work: (tx: Tx) => Promise<Result>): Promise<Result> {
+  let callbacks: (() => void)[] = [];
+  const result = await dialectOf(db).write(db, (tx) => {
+    callbacks = [];
+    awaitingCommit.set(tx, callbacks);
+    return work(tx);
+  });
+  for (const callback of callbacks) callback();
+  return result;
+}
+
+/** Calls back once the `write` that `tx` belongs to has been saved, and never if it is not. */
+export function afterCommit(tx: Tx, callback: () => void): void {
+  awaitingCommit.get(tx)?.push(callback);
 }

@@ -1,6 +1,12 @@
 import type { Actor } from "../accounts/actor.ts";
 import type { Clock } from "../platform/clock.ts";
+import type { GuardedFetch } from "../platform/guarded-fetch.ts";
+import type { Keyring } from "../platform/keyring.ts";
+import type { Log } from "../platform/log.ts";
+import type { Rate, RateLimit } from "../platform/rate-limit.ts";
 import { type Db, type Tx, write } from "../storage/database.ts";
+import type { JobKind } from "../storage/jobs/kind.ts";
+import type { JobQueue } from "../storage/jobs/queue.ts";
 import type { Listener } from "./events.ts";
 
 /** What the workspace's services are built on. */
@@ -12,7 +18,16 @@ export interface Workspace {
   /** `appUrl`, for a URL to fetch or post to. Refuses if no server is known to answer there. */
   servedUrl(): string;
   listeners: readonly Listener[];
+  log: Log;
+  jobs: JobQueue;
+  keyring: Keyring;
+  /** For every request to an address that a user gave. */
+  web: GuardedFetch;
+  rateLimit(rate: Rate): RateLimit;
 }
+
+/** A kind of background job. It runs once it is listed in `jobs.ts`. */
+export type WorkspaceJob<Payload = null> = JobKind<Workspace, Payload>;
 
 /** The first argument of every service: the workspace, and who is acting on it. */
 export interface Context extends Workspace {

@@ -8,6 +8,8 @@ export type WorkspaceEvent =
   | { type: "comment.created" | "comment.deleted"; blip: Blip; comment: Comment }
   | { type: "comment.updated"; blip: Blip; comment: Comment; before: Comment }
   | { type: "reaction.added" | "reaction.removed"; blip: Blip; reaction: Reaction }
+  /** A subscription was disabled, or a portal's delivery (no radar) paused. `userId` set it up. */
+  | { type: "delivery.failed"; userId: string; name: string; radarId: string | null }
   | SharingEvent;
 
 /** Only a new member is `shared` with: a changed role and a redeemed invitation have no event. */

@@ -42,6 +42,11 @@ class TestApp {
     this.#skew += milliseconds;
   }
 
+  /** Runs every job that is due. Nothing else does, unless the app began with `background`. */
+  runJobs() {
+    return this.inner.runJobs();
+  }
+
   /** Waits for the model, the upstreams and the search index. */
   async ready() {
     const status = async () => (await fetch(`${this.url}/ready`)).status;

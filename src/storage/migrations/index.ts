@@ -4,6 +4,7 @@ import { comments } from "./comments.ts";
 import { fullText } from "./full-text.ts";
 import { gateways } from "./gateways.ts";
 import { invitations } from "./invitations.ts";
+import { jobs } from "./jobs.ts";
 import type { Migration } from "./migration.ts";
 import { notifications } from "./notifications.ts";
 import { radars } from "./radars.ts";
@@ -13,6 +14,7 @@ import { topics } from "./topics.ts";
 export const MIGRATIONS: Record<string, Migration> = {
   accounts,
   gateways,
+  jobs,
   topics,
   radars,
   invitations,

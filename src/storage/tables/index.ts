@@ -1,5 +1,6 @@
 import type { AccountTables } from "./accounts.ts";
 import type { GatewayTables } from "./gateways.ts";
+import type { JobTables } from "./jobs.ts";
 import type { NotificationTables } from "./notifications.ts";
 import type { SharingTables } from "./sharing.ts";
 import type { WorkspaceTables } from "./workspace.ts";
@@ -10,6 +11,7 @@ import type { WorkspaceTables } from "./workspace.ts";
  */
 export type Tables = AccountTables &
   GatewayTables &
+  JobTables &
   WorkspaceTables &
   SharingTables &
   NotificationTables;

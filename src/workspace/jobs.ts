@@ -1,0 +1,4 @@
+import type { WorkspaceJob } from "./context.ts";
+
+/** Every kind of background job. One that is not listed here is never run. */
+export const JOBS: readonly WorkspaceJob<unknown>[] = [];
