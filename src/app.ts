@@ -24,6 +24,7 @@ import { DEFAULT_PORT, type Settings } from "./platform/settings.ts";
 import { createRequestListener, type HttpServices } from "./server/http.ts";
 import { type Binding, type Listener, listen } from "./server/listen.ts";
 import type { Db } from "./storage/database.ts";
+import { diskStore } from "./storage/files/disk.ts";
 import { JobQueue } from "./storage/jobs/queue.ts";
 import { JobWorker } from "./storage/jobs/worker.ts";
 import { openDatabase } from "./storage/open.ts";
@@ -48,7 +49,6 @@ export interface AppOptions {
 }
 
 export interface App extends HttpServices {
-  workspace: Workspace;
   upstreams: Upstreams;
   /** Where HTTP is served, if it is. `appUrl` is the address in links, which may be a proxy's. */
   localUrl: string | undefined;
@@ -110,6 +110,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     keyring,
     rateLimit,
     jobs: new JobQueue(now),
+    files: diskStore(settings.dataDir),
     web: new GuardedFetch(settings.privateHosts),
     listeners: [notify],
   };

@@ -1,11 +1,14 @@
 import type { RequestListener } from "node:http";
 import { Router } from "@koa/router";
 import Koa from "koa";
+import type { Workspace } from "../workspace/context.ts";
+import { fileRoutes } from "./file-routes.ts";
 import { guardHostAndOrigin } from "./host-guard.ts";
 import { answerErrors, HttpError, plainErrorBody } from "./http-error.ts";
 import { type McpServices, mcpRoutes } from "./mcp-routes.ts";
 
 export interface HttpServices extends McpServices {
+  workspace: Workspace;
   isReady(): boolean;
 }
 
@@ -19,6 +22,7 @@ export function createRequestListener(services: HttpServices): RequestListener {
   koa.use(probeRoutes(services).routes());
   koa.use(guardHostAndOrigin(services.appUrl));
   koa.use(mcpRoutes(services).routes());
+  koa.use(fileRoutes(services.workspace).routes());
   koa.use(() => {
     throw new HttpError(404, "Nothing is here. MCP clients connect to /radar or /mcp.");
   });

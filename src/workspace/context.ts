@@ -5,6 +5,7 @@ import type { Keyring } from "../platform/keyring.ts";
 import type { Log } from "../platform/log.ts";
 import type { Rate, RateLimit } from "../platform/rate-limit.ts";
 import { type Db, type Tx, write } from "../storage/database.ts";
+import type { FileStore } from "../storage/files/store.ts";
 import type { JobKind } from "../storage/jobs/kind.ts";
 import type { JobQueue } from "../storage/jobs/queue.ts";
 import type { Listener } from "./events.ts";
@@ -20,6 +21,7 @@ export interface Workspace {
   listeners: readonly Listener[];
   log: Log;
   jobs: JobQueue;
+  files: FileStore;
   keyring: Keyring;
   /** For every request to an address that a user gave. */
   web: GuardedFetch;

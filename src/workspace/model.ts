@@ -5,6 +5,7 @@ export type Radar = Selectable<Tables["radars"]>;
 export type Topic = Tables["topics"];
 export type Blip = Selectable<Tables["blips"]>;
 export type Comment = Selectable<Tables["comments"]>;
+export type StoredFile = Tables["files"];
 export type Reaction = Tables["reactions"]["reaction"];
 
 export type State = Blip["state"];

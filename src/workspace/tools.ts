@@ -6,6 +6,8 @@ import * as blips from "./blips/tools.ts";
 import * as comments from "./comments/tools.ts";
 import type { Workspace } from "./context.ts";
 import type { WorkspaceTool } from "./define-tool.ts";
+import * as files from "./files/tools.ts";
+import * as uploads from "./files/upload-tools.ts";
 import * as notifications from "./notifications/tools.ts";
 import * as layout from "./radars/layout-tools.ts";
 import * as radars from "./radars/tools.ts";
@@ -29,8 +31,8 @@ function group(title: string, ...modules: Record<string, WorkspaceTool>[]): Tool
 
 /** Every built-in tool, in the order of the list and of the tool reference. */
 export const TOOL_GROUPS: ToolGroup[] = [
-  group("Capture, edit and discuss", blips, comments, reactions),
-  group("Read and search", reading, search),
+  group("Capture, edit and discuss", blips, uploads, comments, reactions),
+  group("Read and search", reading, search, files),
   group("Radars and templates", radars, layout),
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
   group("Notifications and reminders", notifications),

@@ -23,6 +23,7 @@ const createBlips: Migration = async (tx, { types: { uuid, text, time } }) => {
     .addColumn("aged", "boolean", required)
     .addColumn("supersedesId", uuid, mayReferTo("blips.id"))
     .addColumn("dueAt", time)
+    .addColumn("attachmentCount", "integer", required)
     .addColumn("commentCount", "integer", required)
     .addColumn("lastCommentAt", time)
     .addColumn("createdAt", time, required)

@@ -1,6 +1,7 @@
 import { accounts } from "./accounts.ts";
 import { blips } from "./blips.ts";
 import { comments } from "./comments.ts";
+import { files } from "./files.ts";
 import { fullText } from "./full-text.ts";
 import { gateways } from "./gateways.ts";
 import { invitations } from "./invitations.ts";
@@ -22,4 +23,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   fullText,
   comments,
   notifications,
+  files,
 };

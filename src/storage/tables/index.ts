@@ -1,4 +1,5 @@
 import type { AccountTables } from "./accounts.ts";
+import type { FileTables } from "./files.ts";
 import type { GatewayTables } from "./gateways.ts";
 import type { JobTables } from "./jobs.ts";
 import type { NotificationTables } from "./notifications.ts";
@@ -14,4 +15,5 @@ export type Tables = AccountTables &
   JobTables &
   WorkspaceTables &
   SharingTables &
-  NotificationTables;
+  NotificationTables &
+  FileTables;

@@ -101,6 +101,7 @@ export interface WorkspaceTables {
     aged: boolean;
     supersedesId: string | null;
     dueAt: number | null;
+    attachmentCount: number;
     commentCount: number;
     lastCommentAt: number | null;
     createdAt: number;

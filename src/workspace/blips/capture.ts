@@ -2,21 +2,29 @@ import { randomUUID } from "node:crypto";
 import { type Change, type Context, transact } from "../context.ts";
 import type { Blip, Radar } from "../model.ts";
 import { ensureDropBox } from "../radars/service.ts";
+import { attach } from "./attachments.ts";
 import { newContent } from "./content.ts";
-import type { BlipFields } from "./fields.ts";
+import type { NewBlipFields } from "./fields.ts";
 import { resolveMentions } from "./mentions.ts";
 import { openDestination } from "./open.ts";
 import { placeNew } from "./placement.ts";
 import { insertBlip } from "./store.ts";
 import { openReplaced, retireReplaced } from "./supersedes.ts";
 
-export function createBlip(context: Context, radarId: string, fields: BlipFields): Promise<Blip> {
+export function createBlip(
+  context: Context,
+  radarId: string,
+  fields: NewBlipFields,
+): Promise<Blip> {
   return transact(context, async (change) =>
     capture(change, await openDestination(change, radarId), fields),
   );
 }
 
-export function drop(context: Context, fields: BlipFields): Promise<{ blip: Blip; radar: Radar }> {
+export function drop(
+  context: Context,
+  fields: NewBlipFields,
+): Promise<{ blip: Blip; radar: Radar }> {
   return transact(context, async (change) => {
     const radar = await ensureDropBox(change);
     return { radar, blip: await capture(change, radar, fields) };
@@ -30,7 +38,7 @@ export function drop(context: Context, fields: BlipFields): Promise<{ blip: Blip
 export async function capture(
   change: Change,
   radar: Radar,
-  fields: BlipFields,
+  fields: NewBlipFields,
   { fromOutside = false } = {},
 ): Promise<Blip> {
   const { db, actor, now } = change;
@@ -56,6 +64,7 @@ export async function capture(
     updatedAt: now(),
     activeAt: now(),
   });
+  await attach(change, id, fields.attachments ?? []);
   if (replaced) await retireReplaced(change, radar, replaced);
   return blip;
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { kind, state, status, timestamp, uuid } from "../fields.ts";
 import { tags } from "../tags.ts";
+import { uploads } from "./attachments.ts";
 
 export const TITLE_LENGTH = 300;
 
@@ -28,4 +29,7 @@ export const blipFields = z
   })
   .partial();
 
+export const newBlipFields = blipFields.extend({ attachments: uploads.optional() });
+
 export type BlipFields = z.output<typeof blipFields>;
+export type NewBlipFields = z.output<typeof newBlipFields>;

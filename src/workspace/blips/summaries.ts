@@ -3,8 +3,9 @@ import { isoTime } from "../../platform/clock.ts";
 import { shorten } from "../../platform/text.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Context } from "../context.ts";
-import type { Blip, Radar } from "../model.ts";
+import type { Blip, Radar, StoredFile } from "../model.ts";
 import { archivedAt } from "./archive.ts";
+import { attachmentsOf, describeAttachment } from "./attachments.ts";
 import { describeTally, type Tally, talliesOf } from "./reactions.ts";
 import { type Successor, successorsOf } from "./supersedes.ts";
 
@@ -58,10 +59,11 @@ export async function summarizeBlips(context: Context, ids: string[]): Promise<B
   const rows = await loadRows(context.db, ids);
   const successors = await successorsOf(context.db, ids);
   const tallies = await talliesOf(context, ids);
+  const files = await attachmentsOf(context.db, ids);
   const now = context.now();
   return ids.flatMap((id) => {
     const row = rows.get(id);
-    return row ? [summarize(row, now, successors.get(id), tallies.get(id))] : [];
+    return row ? [summarize(row, now, successors.get(id), tallies.get(id), files.get(id))] : [];
   });
 }
 
@@ -76,7 +78,13 @@ async function loadRows(db: Db, ids: string[]): Promise<Map<string, Row>> {
   return new Map(rows.map((row) => [row.id, row]));
 }
 
-function summarize(row: Row, now: number, successor?: Successor, tallies?: Tally[]): BlipSummary {
+function summarize(
+  row: Row,
+  now: number,
+  successor?: Successor,
+  tallies?: Tally[],
+  files: StoredFile[] = [],
+): BlipSummary {
   const { id, radarId, kind, state, status, title, body, url, tags, pinned, commentCount } = row;
   return {
     id,
@@ -96,7 +104,7 @@ function summarize(row: Row, now: number, successor?: Successor, tallies?: Tally
     supersedes: row.supersedesId ?? undefined,
     supersededBy: successor,
     reminder: null,
-    attachments: [],
+    attachments: files.map(describeAttachment),
     ...(commentCount > 0 && { commentCount, commentsVia: "list_comments" }),
     reactions: tallies?.map(describeTally),
   };

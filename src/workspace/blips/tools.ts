@@ -4,7 +4,7 @@ import { defineTool } from "../define-tool.ts";
 import { blipId, radarId } from "../fields.ts";
 import * as capturing from "./capture.ts";
 import * as editing from "./edit.ts";
-import { blipFields } from "./fields.ts";
+import { blipFields, newBlipFields } from "./fields.ts";
 
 export const createBlip = defineTool({
   name: "create_blip",
@@ -13,7 +13,7 @@ export const createBlip = defineTool({
     "and kind and title are derived. If no radar was named, use drop.",
   scope: "radars:write",
   hints: { readOnly: false, destructive: false },
-  input: z.object({ radarId, ...blipFields.shape }),
+  input: z.object({ radarId, ...newBlipFields.shape }),
   examples: [
     "add a card to the project board",
     "save this article to my reading list",
@@ -58,7 +58,7 @@ export const updateBlip = defineTool({
 export const deleteBlip = defineTool({
   name: "delete_blip",
   description:
-    "Delete a blip and its comments for good. Only when told to delete: " +
+    "Delete a blip, its comments and files for good. Only when told to delete: " +
     "otherwise set its state to dropped with update_blip.",
   scope: "radars:write",
   hints: { readOnly: false, destructive: true },
@@ -83,7 +83,13 @@ export const drop = defineTool({
     "Use it when they have not said where something goes; otherwise create_blip.",
   scope: "radars:write",
   hints: { readOnly: false, destructive: false },
-  input: blipFields.pick({ body: true, title: true, tags: true, state: true }),
+  input: newBlipFields.pick({
+    body: true,
+    title: true,
+    tags: true,
+    state: true,
+    attachments: true,
+  }),
   examples: [
     "jot this down",
     "quick note: call the dentist",

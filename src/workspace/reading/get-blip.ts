@@ -1,6 +1,7 @@
 import { isoTime } from "../../platform/clock.ts";
 import { readersOf } from "../access/readable.ts";
 import { archivedAt } from "../blips/archive.ts";
+import { attachmentsOf, presentAttachment } from "../blips/attachments.ts";
 import { presentMentions } from "../blips/mentions.ts";
 import { loadBlip, openBlip } from "../blips/open.ts";
 import { talliesOf } from "../blips/reactions.ts";
@@ -15,6 +16,7 @@ export async function getBlip(context: Context, id: string): Promise<object> {
   const readers = blip.mentions.length > 0 ? await readersOf(db, [radar.id]) : [];
   const mentions = presentMentions(blip.mentions, readers);
   const authors = await peopleById(db, [blip.authorId]);
+  const files = (await attachmentsOf(db, [id])).get(id) ?? [];
   return {
     id,
     radarId: radar.id,
@@ -31,7 +33,7 @@ export async function getBlip(context: Context, id: string): Promise<object> {
     supersedes: blip.supersedesId,
     supersedesTitle: replaced?.title ?? null,
     supersededBy: (await successorsOf(db, [id])).get(id) ?? null,
-    attachments: [],
+    attachments: files.map((file) => presentAttachment(context, file)),
     commentCount: blip.commentCount,
     reactions: (await talliesOf(context, [id])).get(id) ?? [],
     author: authors.get(blip.authorId) ?? null,

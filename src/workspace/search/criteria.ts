@@ -83,6 +83,5 @@ function has(thing: string): Condition {
     );
     return where.or([where("blips.url", "is not", null), ...inBody]);
   }
-  // has:attachment. No blip can have one yet.
-  return where.lit(false);
+  return where("blips.attachmentCount", ">", 0);
 }
