@@ -1,10 +1,5 @@
+import { createDiscovery } from "./discovery/create.ts";
 import { radarDoor } from "./discovery/door.ts";
-import { databaseStore } from "./discovery/memory/database-store.ts";
-import { redisStore } from "./discovery/memory/redis-store.ts";
-import { ToolMemory } from "./discovery/memory/tool-memory.ts";
-import { Model } from "./discovery/model/model.ts";
-import { SearchEngine } from "./discovery/search/engine.ts";
-import { VectorStore } from "./discovery/search/vector-store.ts";
 import type { Discovery } from "./discovery/visit.ts";
 import { createCatalogs } from "./gateway/catalogs.ts";
 import type { ServerConfig, Timing } from "./gateway/upstreams/config.ts";
@@ -17,7 +12,6 @@ import { Refusal } from "./platform/errors.ts";
 import { GuardedFetch } from "./platform/guarded-fetch.ts";
 import { type Keyring, openKeyring } from "./platform/keyring.ts";
 import type { Log } from "./platform/log.ts";
-import { createProgress } from "./platform/progress.ts";
 import { createRateLimits } from "./platform/rate-limit.ts";
 import { connectRedis, type Redis } from "./platform/redis.ts";
 import { DEFAULT_PORT, type Settings } from "./platform/settings.ts";
@@ -45,10 +39,13 @@ export interface AppOptions {
   upstreamTiming?: Partial<Timing>;
   /** Whether this process runs background jobs as they come due. */
   background?: boolean;
+  /** The number of tools from which search uses its neighbour graph. */
+  graphFrom?: number;
   now?: Clock;
 }
 
 export interface App extends HttpServices {
+  discovery: Discovery;
   upstreams: Upstreams;
   /** Where HTTP is served, if it is. `appUrl` is the address in links, which may be a proxy's. */
   localUrl: string | undefined;
@@ -127,21 +124,19 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
   closers.add(upstreams.close);
   const catalogOf = createCatalogs({ builtin, upstreams: upstreams.sources });
 
-  const showProgress = createProgress(log);
-  const model = new Model(settings.model, log, showProgress);
-  closers.add(() => model.close());
-  const engine = new SearchEngine({
-    model,
-    store: new VectorStore(db),
-    log,
-    showProgress,
-    sources: () => [...(builtin ? [builtin] : []), ...upstreams.sources()],
-  });
-  upstreams.onChange(() => engine.catchUp());
-
   const dispatch = createDispatcher(log);
-  const memory = new ToolMemory(redis ? redisStore(redis) : databaseStore(db), now);
-  const discovery: Discovery = { engine, memory, dispatch, log };
+  const discovery = createDiscovery({
+    ...resources,
+    log,
+    now,
+    dispatch,
+    model: settings.model,
+    sources: () => [...(builtin ? [builtin] : []), ...upstreams.sources()],
+    graphFrom: options.graphFrom,
+  });
+  const { engine } = discovery;
+  closers.add(() => engine.close());
+  upstreams.onChange(() => engine.catchUp());
 
   return {
     settings,
@@ -150,13 +145,14 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     appUrl,
     localUrl: listener?.url,
     workspace,
+    discovery,
     upstreams,
     tokenRate: rateLimit({ name: "token", uses: settings.rateLimit, perSeconds: 60 }),
-    openDoor(name, gateway, actor) {
+    openDoor(name, gateway, actor, budget) {
       const catalog = catalogOf(gateway);
       return name === "mcp"
         ? fullDoor(catalog, actor, dispatch)
-        : radarDoor({ ...discovery, actor, gateway, catalog });
+        : radarDoor({ ...discovery, actor, gateway, catalog, budget });
     },
     ...readiness(() => engine.warmUp(upstreams.tried)),
     runJobs: () => worker.drain(),

@@ -6,7 +6,12 @@ import type { Door, DoorName } from "../mcp/door.ts";
 import { Refusal } from "../platform/errors.ts";
 
 /** A door for the owner, under the same checks as a request over HTTP. */
-export async function openLocalDoor(app: App, name: DoorName, gatewayId: string): Promise<Door> {
+export async function openLocalDoor(
+  app: App,
+  name: DoorName,
+  gatewayId: string,
+  budget?: number,
+): Promise<Door> {
   const [owner, gateway] = await Promise.all([
     ownerAccount(app.db),
     findGateway(app.db, gatewayId),
@@ -17,5 +22,5 @@ export async function openLocalDoor(app: App, name: DoorName, gatewayId: string)
   if (name === "radar" && !gateway.radar) {
     throw new Refusal(`Radar is off for the gateway ${gatewayId}. "stdio --full" lists its tools.`);
   }
-  return app.openDoor(name, gateway, localActor(owner));
+  return app.openDoor(name, gateway, localActor(owner), budget);
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import type { App } from "../app.ts";
+import { parseBudget } from "../discovery/budget/budget.ts";
 import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
 import type { Door } from "../mcp/door.ts";
 import { SECOND } from "../platform/clock.ts";
@@ -16,6 +17,7 @@ const START_GRACE = 4 * SECOND;
 interface Options {
   full?: boolean;
   gateway: string;
+  budget?: number;
 }
 
 export function stdioCommand(program: Command): void {
@@ -23,13 +25,18 @@ export function stdioCommand(program: Command): void {
     .description("serve one local client on standard input and output, as the owner")
     .option("--full", "list every tool instead of Radar's three")
     .option("--gateway <id>", "the gateway to serve", DEFAULT_GATEWAY)
+    .addOption(
+      new Option("--budget <n>", "the most tokens that any list or text reply may take")
+        .argParser(parseBudget)
+        .conflicts("full"),
+    )
     .action((options: Options, command: Command) =>
       runApp(command, { background: true, logFormat: "plain" }, (app) => serveClient(app, options)),
     );
 }
 
-async function serveClient(app: App, { full, gateway }: Options): Promise<void> {
-  const openDoor = (): Promise<Door> => openLocalDoor(app, full ? "mcp" : "radar", gateway);
+async function serveClient(app: App, { full, gateway, budget }: Options): Promise<void> {
+  const openDoor = (): Promise<Door> => openLocalDoor(app, full ? "mcp" : "radar", gateway, budget);
   // Opened once now, so that a wrong option is an error at the start and not at each request.
   await openDoor();
   if (!full) void app.warmUp();

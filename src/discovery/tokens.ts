@@ -1,8 +1,31 @@
-/** Whether a text is within a number of o200k tokens. */
+/** The tokenizer is quadratic in the length of a word, so it is fed a piece at a time. */
+const PIECE = 2000;
+/** An upstream's text may spell a special token, which is then only text. */
+const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
+
+/** Whether a text is surely within a number of o200k tokens. It reads no more than it must. */
 export async function fitsIn(text: string, tokens: number): Promise<boolean> {
   // A token is at least a byte, which settles most cases without loading 60 MB of vocabulary.
-  if (Buffer.byteLength(text) <= tokens) return true;
-  const { isWithinTokenLimit } = await import("gpt-tokenizer/encoding/o200k_base");
-  // An upstream's text may spell a special token, which is then only text.
-  return isWithinTokenLimit(text, tokens, { disallowedSpecial: new Set() }) !== false;
+  if (text.length <= tokens && Buffer.byteLength(text) <= tokens) return true;
+  const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
+  let counted = 0;
+  for (let start = 0; start < text.length && counted <= tokens; start += PIECE) {
+    // One more for each cut, in case the pieces happen to tokenise better than the whole.
+    counted += countTokens(text.slice(start, start + PIECE), AS_PLAIN_TEXT) + Math.sign(start);
+  }
+  return counted <= tokens;
+}
+
+/** The largest size below `tooLarge` that fits, but never less than 1. */
+export async function largestThatFits(
+  tooLarge: number,
+  fits: (size: number) => Promise<boolean>,
+): Promise<number> {
+  let [low, high] = [1, tooLarge];
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (await fits(middle)) low = middle;
+    else high = middle;
+  }
+  return low;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isJsonObject, type JsonObject } from "../platform/json.ts";
 import type { ToolDefinition } from "./tool.ts";
 
 type JsonSchema = z.core.JSONSchema.BaseSchema;
@@ -10,7 +11,7 @@ export function publishedSchema(input: z.ZodObject): ToolDefinition["inputSchema
 }
 
 function trim(original: JsonSchema): JsonSchema {
-  const schema = { ...foldNullable(original) };
+  const schema: JsonSchema = { ...foldNullable(original) };
   if (schema.format) delete schema.pattern;
   if (schema.minLength === 1) delete schema.minLength;
   if (schema.minimum === Number.MIN_SAFE_INTEGER) delete schema.minimum;
@@ -33,17 +34,24 @@ function trimSub(schema: JsonSchema | boolean): JsonSchema | boolean {
   return typeof schema === "boolean" ? schema : trim(schema);
 }
 
-/** `anyOf: [X, null]` becomes X with `type: [x, "null"]`. */
-function foldNullable(schema: JsonSchema): JsonSchema {
+/** Keywords that judge null too, and so would change their meaning beside `type: [x, "null"]`. */
+const JUDGE_ANY_TYPE = ["const", "not", "if", "allOf", "anyOf", "oneOf", "$ref"];
+
+/** `anyOf: [X, null]` becomes X with `type: [x, "null"]`, where that accepts the same values. */
+export function foldNullable(schema: JsonObject): JsonObject {
   const { anyOf, ...rest } = schema;
-  const [value, alternative] = anyOf ?? [];
-  if (anyOf?.length !== 2 || alternative?.type !== "null" || typeof value?.type !== "string") {
-    return schema;
-  }
+  const [value, alternative, third] = Array.isArray(anyOf) ? anyOf : [];
+  const foldable =
+    isJsonObject(value) &&
+    typeof value.type === "string" &&
+    JSON.stringify(alternative) === '{"type":"null"}' &&
+    third === undefined &&
+    Object.keys(value).every((key) => !JUDGE_ANY_TYPE.includes(key) && !(key in rest));
+  if (!foldable) return schema;
   return {
     ...value,
-    ...rest,
     type: [value.type, "null"],
-    ...(value.enum && { enum: [...value.enum, null] }),
+    ...(Array.isArray(value.enum) && { enum: [...value.enum, null] }),
+    ...rest,
   };
 }

@@ -3,6 +3,7 @@ import type { Middleware } from "koa";
 import type { Actor } from "../accounts/actor.ts";
 import { actorForToken } from "../accounts/tokens.ts";
 import { mcpBarrier } from "../accounts/users.ts";
+import { parseBudget } from "../discovery/budget/budget.ts";
 import { DEFAULT_GATEWAY, findGateway, type Gateway } from "../gateway/gateways.ts";
 import { answerPost } from "../mcp/adapters/http.ts";
 import { MESSAGE_LIMIT } from "../mcp/adapters/server.ts";
@@ -24,7 +25,7 @@ export interface McpServices {
   log: Log;
   appUrl: string;
   tokenRate: RateLimit;
-  openDoor(name: DoorName, gateway: Gateway, actor: Actor): Door;
+  openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Door;
 }
 
 const jsonRpcErrorBody: ErrorBody = (error) => {
@@ -54,9 +55,15 @@ async function serveDoor(ctx: RouterContext, name: DoorName, services: McpServic
   const gateway = await gatewayBehind(name, ctx.params.gatewayId, services);
   const body = await readJson(ctx, MESSAGE_LIMIT);
 
-  const door = services.openDoor(name, gateway, actor);
+  const door = services.openDoor(name, gateway, actor, budgetIn(ctx, name));
   await answerPost({ request: ctx.req, response: ctx.res, body }, door, services.log);
   ctx.respond = false;
+}
+
+function budgetIn({ query: { budget } }: RouterContext, door: DoorName): number | undefined {
+  if (budget === undefined) return undefined;
+  if (door === "mcp") throw new HttpError(400, "A budget applies only to /radar.");
+  return parseBudget(String(budget));
 }
 
 async function authenticate(ctx: RouterContext, { db, tokenRate }: McpServices): Promise<Actor> {

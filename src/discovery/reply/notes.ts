@@ -1,8 +1,12 @@
 import { covers, type Scope } from "../../accounts/scopes.ts";
-import type { Catalog } from "../../mcp/catalog.ts";
+import type { Catalog, Source } from "../../mcp/catalog.ts";
+import { oncePer } from "../../platform/memo.ts";
 import type { Shortfall } from "../search/engine.ts";
-import { splitName } from "../search/words.ts";
+import { bareName } from "../search/words.ts";
 import { nameSources } from "./source-names.ts";
+
+/** In characters. A note is read once, so it can name more sources than the tool list does. */
+const NAMES_IN_NOTE = 600;
 
 export const SHORTFALL_NOTES: Record<Shortfall, string> = {
   "model-loading": "The embedding model is still loading, so this search used keywords alone.",
@@ -18,7 +22,7 @@ export const SHRUNK_NOTE =
 export function noMatchNote({ sources }: Catalog): string {
   return (
     "No tool matched well. Try other words for the action and its object, or a source's name. " +
-    `Sources: ${nameSources(sources)}.`
+    `Sources: ${nameSources(sources, NAMES_IN_NOTE)}.`
   );
 }
 
@@ -30,15 +34,16 @@ export function missingScopeNote(scope: Scope): string {
 export function absentSourcesNote({ sources }: Catalog): string | undefined {
   const absent = sources.filter(({ status, tools }) => status !== "ready" && tools.length === 0);
   if (absent.length === 0) return undefined;
-  return `Not connected yet, so not searched: ${nameSources(absent)}.`;
+  return `Not connected yet, so not searched: ${nameSources(absent, NAMES_IN_NOTE / 4)}.`;
 }
+
+const bareNameOf = oncePer(({ name }: Source): string => bareName(name));
 
 /** For a query that is just a source's name: the names of its tools that the caller may run. */
 export function toolsOfNamedSource({ sources }: Catalog, query: string, scope: Scope): string[] {
-  const essence = (name: string): string => splitName(name).replaceAll(" ", "").toLowerCase();
-  const wanted = essence(query);
+  const wanted = bareName(query);
   return sources
-    .filter(({ name }) => essence(name) === wanted)
+    .filter((source) => bareNameOf(source) === wanted)
     .flatMap(({ tools }) => tools)
     .filter((tool) => covers(scope, tool.scope))
     .map((tool) => tool.definition.name);

@@ -1,13 +1,13 @@
 import type { Scope } from "../../accounts/scopes.ts";
 import type { Catalog } from "../../mcp/catalog.ts";
 import type { Findings, Hit } from "../search/engine.ts";
-import { fitsIn } from "../tokens.ts";
-import { compactDefinition, oneLine } from "./compact.ts";
+import { largestThatFits } from "../tokens.ts";
+import { type Brief, brief, whole } from "./compact.ts";
 import * as notes from "./notes.ts";
 
 export interface SearchReply {
-  tools: { name: string; description: string; relevance: number }[];
-  nearest?: { name: string; description: string }[];
+  tools: (Brief & { relevance: number })[];
+  nearest?: Brief[];
   note?: string;
 }
 
@@ -16,7 +16,8 @@ export interface ReplyRequest {
   query: string;
   scope: Scope;
   minRelevance: number;
-  maxTokens: number;
+  /** Whether a reply's JSON is short enough. */
+  fits(text: string): Promise<boolean>;
 }
 
 /** How much of each kind of content a reply holds. */
@@ -29,35 +30,20 @@ interface Extent {
   listed: number;
 }
 
-/** The fullest reply within `maxTokens`, except that the best hit is always whole. */
+/** The fullest reply that fits, except that the best hit is always whole. */
 export async function searchReply(findings: Findings, request: ReplyRequest): Promise<SearchReply> {
   const sourceTools = notes.toolsOfNamedSource(request.catalog, request.query, request.scope);
   const compose = (extent: Extent): SearchReply =>
     composeReply(findings, sourceTools, request, extent);
-  const fits = (extent: Extent): Promise<boolean> =>
-    fitsIn(JSON.stringify(compose(extent)), request.maxTokens);
+  const fits = (extent: Extent): Promise<boolean> => request.fits(JSON.stringify(compose(extent)));
 
   const { length } = findings.hits;
   const extent: Extent = { whole: length, named: length, listed: sourceTools.length };
   for (const part of ["whole", "listed", "named"] as const) {
     if (await fits(extent)) break;
-    extent[part] = await largest(extent[part], (size) => fits({ ...extent, [part]: size }));
+    extent[part] = await largestThatFits(extent[part], (size) => fits({ ...extent, [part]: size }));
   }
   return compose(extent);
-}
-
-/** The largest size below `tooLarge` that fits, and never less than 1. */
-async function largest(
-  tooLarge: number,
-  fits: (size: number) => Promise<boolean>,
-): Promise<number> {
-  let [low, high] = [1, tooLarge];
-  while (high - low > 1) {
-    const middle = Math.floor((low + high) / 2);
-    if (await fits(middle)) low = middle;
-    else high = middle;
-  }
-  return low;
 }
 
 function composeReply(
@@ -69,10 +55,10 @@ function composeReply(
   const isStrong = (hit: Hit): boolean => hit.relevance >= minRelevance;
   const named = hits.slice(0, extent.named);
   const tools = named.filter(isStrong).map((hit, rank) => ({
-    ...(rank < extent.whole ? compactDefinition(hit.tool.definition) : brief(hit)),
+    ...(rank < extent.whole ? whole : brief)(hit.tool.definition),
     relevance: hit.relevance,
   }));
-  const nearest = named.filter((hit) => !isStrong(hit)).map(brief);
+  const nearest = named.filter((hit) => !isStrong(hit)).map((hit) => brief(hit.tool.definition));
 
   const note = [
     tools.length === 0 && notes.noMatchNote(catalog),
@@ -86,8 +72,4 @@ function composeReply(
     .filter(Boolean)
     .join(" ");
   return { tools, ...(nearest.length > 0 && { nearest }), ...(note && { note }) };
-}
-
-function brief({ tool: { definition } }: Hit): { name: string; description: string } {
-  return { name: definition.name, description: oneLine(definition) };
 }

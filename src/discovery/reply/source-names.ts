@@ -1,15 +1,18 @@
 import type { Source } from "../../mcp/catalog.ts";
 import { compareText, shorten } from "../../platform/text.ts";
 
-const SOURCES_NAMED = 12;
-const NAME_LENGTH = 40;
+const LONGEST_NAME = 40;
 
-/** Brief, and in an order that does not change, because it is part of the tool list. */
-export function nameSources(sources: readonly Pick<Source, "name" | "about">[]): string {
-  const names = sources
-    .toSorted((a, b) => compareText(a.name, b.name))
-    .slice(0, SOURCES_NAMED)
-    .map(({ name, about }) => shorten(name, NAME_LENGTH) + (about ? ` (${about})` : ""));
-  const rest = sources.length - names.length;
-  return (names.join(", ") || "none") + (rest > 0 ? ` and ${rest} more` : "");
+/** As many as fit in `room` characters, in an order that never changes: it is in the tool list. */
+export function nameSources(sources: readonly Source[], room: number): string {
+  const named: string[] = [];
+  let used = 0;
+  for (const { name, about } of sources.toSorted((a, b) => compareText(a.name, b.name))) {
+    const label = shorten(name, LONGEST_NAME) + (about ? ` (${about})` : "");
+    used += label.length + ", ".length;
+    if (used > room && named.length > 0) break;
+    named.push(label);
+  }
+  const rest = sources.length - named.length;
+  return (named.join(", ") || "none") + (rest > 0 ? ` and ${rest} more` : "");
 }

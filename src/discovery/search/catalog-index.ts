@@ -1,13 +1,17 @@
 import type { Catalog, Source } from "../../mcp/catalog.ts";
 import type { CatalogTool } from "../../mcp/tool.ts";
-import { fieldTerms, KeywordIndex } from "./keyword-index.ts";
+import { oncePer } from "../../platform/memo.ts";
+import { mapInSlices } from "../../platform/slices.ts";
+import { type FieldTerms, fieldTerms, KeywordIndex } from "./keyword-index.ts";
 import { ToolNames } from "./tool-names.ts";
-import { type ToolText, toolText } from "./tool-text.ts";
+import { toolText } from "./tool-text.ts";
 import { textHash } from "./vector-recipe.ts";
 
+/** What search derives from one tool, without the model. */
 export interface Entry {
   tool: CatalogTool;
-  text: ToolText;
+  sourceName: string;
+  terms: FieldTerms;
   textHash: string;
 }
 
@@ -18,35 +22,24 @@ export interface CatalogIndex {
   names: ToolNames;
 }
 
-const indexes = new WeakMap<Catalog, CatalogIndex>();
+export const indexOf = oncePer(async ({ sources }: Catalog): Promise<CatalogIndex> => {
+  const entries = await entriesOf(sources);
+  const names = new ToolNames();
+  await mapInSlices(entries, ({ tool }, position) => names.add(tool, position));
+  return { entries, names, keywords: await KeywordIndex.of(entries.map(({ terms }) => terms)) };
+});
 
-/** A changed source makes a new catalog, but the other sources' tools are the same objects. */
-const entries = new WeakMap<CatalogTool, Entry>();
+/** A change makes a new catalog, but the tools that did not change are the same objects. */
+const known = new WeakMap<CatalogTool, Entry>();
 
-export function indexOf(catalog: Catalog): CatalogIndex {
-  const index = indexes.get(catalog) ?? buildIndex(catalog);
-  indexes.set(catalog, index);
-  return index;
+export function entriesOf(sources: readonly Source[]): Promise<Entry[]> {
+  const tools = sources.flatMap(({ name, tools }) => tools.map((tool) => ({ tool, name })));
+  return mapInSlices(tools, ({ tool, name }) => known.get(tool) ?? analyse(tool, name));
 }
 
-export function entriesOf(sources: readonly Source[]): Entry[] {
-  return sources.flatMap((source) =>
-    source.tools.map((tool) => {
-      const known = entries.get(tool);
-      if (known) return known;
-      const text = toolText(tool, source.name);
-      const entry = { tool, text, textHash: textHash(text) };
-      entries.set(tool, entry);
-      return entry;
-    }),
-  );
-}
-
-function buildIndex(catalog: Catalog): CatalogIndex {
-  const entries = entriesOf(catalog.sources);
-  return {
-    entries,
-    keywords: new KeywordIndex(entries.map(({ text }) => fieldTerms(text))),
-    names: new ToolNames(entries.map(({ tool }) => tool)),
-  };
+function analyse(tool: CatalogTool, sourceName: string): Entry {
+  const text = toolText(tool, sourceName);
+  const entry = { tool, sourceName, terms: fieldTerms(text), textHash: textHash(text) };
+  known.set(tool, entry);
+  return entry;
 }

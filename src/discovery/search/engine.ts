@@ -1,18 +1,18 @@
 import { covers, type Scope } from "../../accounts/scopes.ts";
-import type { Catalog, Source } from "../../mcp/catalog.ts";
+import type { Catalog } from "../../mcp/catalog.ts";
 import type { CatalogTool } from "../../mcp/tool.ts";
-import type { Log } from "../../platform/log.ts";
-import type { ShowProgress } from "../../platform/progress.ts";
+import { type Lesson, withLessons } from "../learning/lessons.ts";
 import type { Model } from "../model/model.ts";
-import { type CatalogIndex, entriesOf, indexOf } from "./catalog-index.ts";
-import { Indexer } from "./indexer.ts";
-import { best, scoreTools } from "./ranking.ts";
-import { relevanceOf } from "./relevance.ts";
-import type { VectorStore } from "./vector-store.ts";
-import { dot } from "./vectors.ts";
+import { type CatalogIndex, type Entry, indexOf } from "./catalog-index.ts";
+import { Indexer, type IndexerParts } from "./indexer.ts";
+import { type Evidence, type Meaning, NO_MEANING, rank } from "./ranking.ts";
+import { BACKGROUND_RANK, backgroundOf, relevanceOf } from "./relevance.ts";
+import { VectorIndex } from "./vector-index.ts";
+import type { Vector } from "./vectors.ts";
 
 export interface Hit {
   tool: CatalogTool;
+  score: number;
   relevance: number;
 }
 
@@ -22,84 +22,122 @@ export type Shortfall = "model-loading" | "model-unavailable" | "indexing";
 export interface Findings {
   /** The best that the caller may run, best first, however weak. */
   hits: Hit[];
+  background: number;
   /** The best match of all, if the caller's scope is what kept it out. */
   withheld?: Hit;
   shortfall?: Shortfall;
+  /** The query as the model read it, unless it only looked up a name, which teaches nothing. */
+  request?: { model: string; vector: Vector };
 }
 
 export interface Search {
   query: string;
+  /** At most `BACKGROUND_RANK`. */
   count: number;
   scope: Scope;
+  /** What this caller's use has taught, in one model's terms. */
+  lessons(model: string): Promise<readonly Lesson[]>;
+}
+
+interface Understanding {
+  meaning: Meaning;
+  shortfall?: Shortfall;
+  request?: Findings["request"];
 }
 
 /** Finds tools by meaning and by keywords, and by keywords alone for as long as it must. */
 export class SearchEngine {
   readonly #model: Model;
   #indexer: Indexer | undefined;
-  readonly #sources: () => readonly Source[];
 
-  constructor(parts: {
-    model: Model;
-    store: VectorStore;
-    log: Log;
-    showProgress: ShowProgress;
-    /** Every source that this process has, to index before anyone searches it. */
-    sources(): readonly Source[];
-  }) {
-    const { model, store, log, showProgress, sources } = parts;
+  constructor(model: Model, parts: IndexerParts, graphFrom: number) {
     this.#model = model;
-    this.#sources = sources;
     model.on("settled", () => {
-      this.#indexer = model.embedder && new Indexer(model.embedder, store, log, showProgress);
+      this.#indexer?.stop();
+      this.#indexer =
+        model.embedder && new Indexer(model.embedder, new VectorIndex(graphFrom), parts);
       this.catchUp();
     });
   }
 
-  /** Starts on the tools that have no vector, if the model is running. */
+  /** To be called when a source has changed. */
   catchUp(): void {
-    this.#indexer?.request(entriesOf(this.#sources()));
+    void this.#indexer?.catchUp();
   }
 
   /** Resolves once the model has loaded or failed, and the sources are known and indexed. */
   async warmUp(sourcesKnown: Promise<void>): Promise<void> {
     await Promise.all([this.#model.start(), sourcesKnown]);
-    this.catchUp();
-    await this.#indexer?.idle();
+    await this.#indexer?.catchUp();
   }
 
-  async search(catalog: Catalog, { query, count, scope }: Search): Promise<Findings> {
-    void this.#model.start();
-    const index = indexOf(catalog);
-    const indexer = this.#indexer;
-    indexer?.request(index.entries);
-    const meaning = await indexer?.embedder.embed(query).catch(() => undefined);
+  async close(): Promise<void> {
+    this.#indexer?.stop();
+    await this.#model.close();
+  }
 
-    const scored = scoreTools(index, query, (entry) => {
-      const vector = indexer?.vectorOf(entry);
-      return meaning && vector && dot(meaning, vector);
-    });
-    const top = (candidates: typeof scored, limit: number): Hit[] =>
-      best(candidates, limit).map(({ entry, score }) => ({
-        tool: entry.tool,
-        relevance: relevanceOf(score),
-      }));
-    const [leader] = top(scored, 1);
+  async search(catalog: Catalog, search: Search): Promise<Findings> {
+    void this.#model.start();
+    const index = await indexOf(catalog);
+    // Asked first, so that the model works while the keywords are looked up.
+    const understanding = this.#understand(search, index);
+    const coverage = index.keywords.coverage(search.query);
+    const named = index.names.namedIn(search.query);
+    const { meaning, shortfall, request } = await understanding;
+
+    const isLookup = named.size > 0 && !/\s/.test(search.query);
     return {
-      hits: top(
-        scored.filter(({ entry }) => covers(scope, entry.tool.scope)),
-        count,
-      ),
-      withheld: leader && !covers(scope, leader.tool.scope) ? leader : undefined,
-      shortfall: meaning ? this.#unindexed(index) : this.#modelShortfall(),
+      ...choose({ meaning, coverage, named }, index, search),
+      shortfall,
+      request: isLookup ? undefined : request,
     };
   }
 
-  #unindexed({ entries }: CatalogIndex): Shortfall | undefined {
-    return entries.every((entry) => this.#indexer?.vectorOf(entry)) ? undefined : "indexing";
-  }
+  async #understand({ query, lessons }: Search, index: CatalogIndex): Promise<Understanding> {
+    const indexer = this.#indexer;
+    const model = indexer?.embedder.fingerprint ?? "";
+    const [vector, learned] = indexer
+      ? await Promise.all([indexer.embedder.embed(query).catch(() => {}), lessons(model)])
+      : [];
+    if (!indexer || !vector || !learned) {
+      const shortfall = this.#model.loading ? "model-loading" : "model-unavailable";
+      return { meaning: NO_MEANING, shortfall };
+    }
 
-  #modelShortfall(): Shortfall {
-    return this.#model.loading ? "model-loading" : "model-unavailable";
+    const { vectors } = indexer;
+    const complete = vectors.covers(index);
+    // A pass that failed, say with the database away, is taken up again here.
+    if (!complete && !indexer.busy) this.catchUp();
+    return {
+      meaning: withLessons(vectors.meaningOf(vector, index), learned, { vector, index, vectors }),
+      shortfall: complete ? undefined : "indexing",
+      request: { model, vector },
+    };
   }
+}
+
+function choose(
+  evidence: Evidence,
+  { entries }: CatalogIndex,
+  { count, scope }: Search,
+): Pick<Findings, "hits" | "background" | "withheld"> {
+  const toolAt = (position: number): CatalogTool => (entries[position] as Entry).tool;
+  const mayRun = (position: number): boolean => covers(scope, toolAt(position).scope);
+
+  const ranked = rank(evidence, BACKGROUND_RANK, mayRun);
+  const background = backgroundOf(ranked);
+  const asHit = ({ position, score }: (typeof ranked)[number]): Hit => ({
+    tool: toolAt(position),
+    score,
+    relevance: relevanceOf(score, background),
+  });
+
+  const mayRunAll = covers(scope, "radars:manage");
+  const [barred] = mayRunAll ? [] : rank(evidence, 1, (position) => !mayRun(position));
+  const isBest = barred && barred.score > (ranked[0]?.score ?? Number.NEGATIVE_INFINITY);
+  return {
+    hits: ranked.slice(0, count).map(asHit),
+    background,
+    withheld: isBest ? asHit(barred) : undefined,
+  };
 }

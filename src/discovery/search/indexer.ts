@@ -1,96 +1,110 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Source } from "../../mcp/catalog.ts";
 import { messageOf } from "../../platform/errors.ts";
 import type { Log } from "../../platform/log.ts";
 import type { ShowProgress } from "../../platform/progress.ts";
 import type { Embedder } from "../model/model.ts";
-import type { Entry } from "./catalog-index.ts";
+import { type Entry, entriesOf } from "./catalog-index.ts";
+import { toolText } from "./tool-text.ts";
+import type { VectorIndex } from "./vector-index.ts";
 import { embedTool } from "./vector-recipe.ts";
 import type { VectorStore } from "./vector-store.ts";
 import type { Vector } from "./vectors.ts";
 
-const READ_BATCH = 500;
+const READ_BATCH = 250;
 const WRITE_BATCH = 25;
 
-/** Gives tools their vectors from one model, in the background, embedding only what is new. */
+export interface IndexerParts {
+  store: VectorStore;
+  log: Log;
+  showProgress: ShowProgress;
+  /** Every source that this process has, as it is now. */
+  sources(): readonly Source[];
+}
+
+/** Keeps one model's vector index up to date in the background, embedding only what is new. */
 export class Indexer {
   readonly embedder: Embedder;
-  readonly #store: VectorStore;
-  readonly #log: Log;
-  readonly #showProgress: ShowProgress;
-  readonly #vectors = new WeakMap<Entry, Vector>();
-  readonly #requested = new WeakSet<Entry>();
-  #reading: Promise<unknown> = Promise.resolve();
-  #embedding: Promise<void> = Promise.resolve();
-  #pending = 0;
+  readonly vectors: VectorIndex;
+  readonly #parts: IndexerParts;
+  /** Aborted when the sources change, so that a pass over the old ones gives way. */
+  #pass = new AbortController();
+  #running: Promise<void> | undefined;
+  #stopped = false;
   #embedded = 0;
-  #toEmbed = 0;
 
-  constructor(embedder: Embedder, store: VectorStore, log: Log, showProgress: ShowProgress) {
+  constructor(embedder: Embedder, vectors: VectorIndex, parts: IndexerParts) {
     this.embedder = embedder;
-    this.#store = store;
-    this.#log = log;
-    this.#showProgress = showProgress;
+    this.vectors = vectors;
+    this.#parts = parts;
   }
 
   get busy(): boolean {
-    return this.#pending > 0;
+    return this.#running !== undefined;
   }
 
-  vectorOf(entry: Entry): Vector | undefined {
-    return this.#vectors.get(entry);
+  /** Resolves when every tool is indexed, or indexing has failed for now. */
+  catchUp(): Promise<void> {
+    this.#pass.abort();
+    this.#running ??= this.#run();
+    return this.#running;
   }
 
-  /** Stored vectors are read in a queue of their own, so they never wait behind the model. */
-  request(entries: readonly Entry[]): void {
-    const fresh = entries.filter((entry) => !this.#requested.has(entry));
-    if (fresh.length === 0) return;
-    for (const entry of fresh) this.#requested.add(entry);
-
-    this.#pending++;
-    const missing = this.#reading.then(() => this.#readStored(fresh));
-    this.#reading = missing.catch(() => {});
-    this.#embedding = Promise.all([missing, this.#embedding])
-      .then(([entries]) => this.#embedAll(entries))
-      .catch((error) => {
-        this.#log.debug(`Indexing stopped: ${messageOf(error)}`);
-        for (const entry of fresh) if (!this.#vectors.has(entry)) this.#requested.delete(entry);
-      })
-      .finally(() => this.#pending--);
+  stop(): void {
+    this.#stopped = true;
+    this.#pass.abort();
   }
 
-  /** Resolves when all that was requested has a vector, or has failed to get one. */
-  async idle(): Promise<void> {
-    while (this.busy) await this.#embedding.then(() => nextTurn());
-  }
-
-  /** Answers those that the store lacks. */
-  async #readStored(entries: Entry[]): Promise<Entry[]> {
-    for (const batch of batches(entries, READ_BATCH)) {
-      const hashes = batch.map((entry) => entry.textHash);
-      const stored = await this.#store.read(this.embedder.fingerprint, hashes);
-      for (const entry of batch) {
-        const vector = stored.get(entry.textHash);
-        if (vector) this.#vectors.set(entry, vector);
-      }
+  async #run(): Promise<void> {
+    do {
       await nextTurn();
-    }
-    const missing = entries.filter((entry) => !this.#vectors.has(entry));
-    this.#toEmbed += missing.length;
-    return missing;
+      if (this.#stopped) break;
+      this.#pass = new AbortController();
+      await this.#indexAll(this.#pass.signal).catch((error) => {
+        if (!this.#stopped) this.#parts.log.warn(`Indexing was interrupted: ${messageOf(error)}`);
+      });
+    } while (this.#pass.signal.aborted);
+    this.#running = undefined;
   }
 
-  async #embedAll(entries: Entry[]): Promise<void> {
-    for (const batch of batches(entries, WRITE_BATCH)) {
-      const made = new Map<string, Vector>();
-      for (const entry of batch) {
-        const vector = await embedTool(entry.text, this.embedder);
-        made.set(entry.textHash, vector);
-        this.#vectors.set(entry, vector);
-      }
-      await this.#store.write(this.embedder.fingerprint, made);
-      this.#embedded += batch.length;
-      this.#showProgress("Indexing tools", this.#embedded, this.#toEmbed);
+  /** Stored vectors come first, so that they never wait behind the model. */
+  async #indexAll(signal: AbortSignal): Promise<void> {
+    const entries = await entriesOf(this.#parts.sources());
+    const lacking = (): Entry[] => entries.filter((entry) => !this.vectors.get(entry));
+    for (const batch of batches(lacking(), READ_BATCH)) {
+      if (this.#stopped) return;
+      await this.#readStored(batch);
     }
+
+    const unembedded = lacking();
+    const total = this.#embedded + unembedded.length;
+    for (const batch of batches(unembedded, WRITE_BATCH)) {
+      await this.#embed(batch);
+      this.#parts.showProgress("Indexing tools", this.#embedded, total);
+      if (signal.aborted) return;
+    }
+    await this.vectors.updateGraph(entries, signal);
+  }
+
+  async #readStored(entries: Entry[]): Promise<void> {
+    const hashes = entries.map((entry) => entry.textHash);
+    const stored = await this.#parts.store.read(this.embedder.fingerprint, hashes);
+    for (const entry of entries) {
+      const vector = stored.get(entry.textHash);
+      if (vector) this.vectors.set(entry, vector);
+    }
+    await nextTurn();
+  }
+
+  async #embed(entries: Entry[]): Promise<void> {
+    const made = new Map<string, Vector>();
+    for (const entry of entries) {
+      const vector = await embedTool(toolText(entry.tool, entry.sourceName), this.embedder);
+      made.set(entry.textHash, vector);
+      this.vectors.set(entry, vector);
+      this.#embedded++;
+    }
+    await this.#parts.store.write(this.embedder.fingerprint, made);
   }
 }
 

@@ -1,7 +1,17 @@
-import type { ToolText } from "./tool-text.ts";
+import { mapInSlices } from "../../platform/slices.ts";
+import { queryTerms } from "./query-terms.ts";
+import { firstSentence, type ToolText } from "./tool-text.ts";
 import { terms } from "./words.ts";
 
-const FIELD_WEIGHTS = { name: 2, source: 1, description: 1, examples: 0.5, parameters: 0.3 };
+/** A description's first sentence says what the tool does. The rest is mostly how to call it. */
+const FIELD_WEIGHTS = {
+  name: 2,
+  source: 1,
+  purpose: 1,
+  details: 0.5,
+  examples: 0.5,
+  parameters: 0.3,
+};
 const SATURATION = 1.2;
 const LENGTH_NORMALISATION = 0.75;
 
@@ -10,13 +20,22 @@ const FIELDS = Object.keys(FIELD_WEIGHTS) as Field[];
 
 export type FieldTerms = Record<Field, string[]>;
 
-export function fieldTerms(text: ToolText): FieldTerms {
+export function fieldTerms({
+  name,
+  source,
+  title,
+  description,
+  examples,
+  parameters,
+}: ToolText): FieldTerms {
+  const purpose = firstSentence(description);
   return {
-    name: terms(text.name),
-    source: terms(text.source),
-    description: terms(text.description),
-    examples: terms(text.examples.join(" ")),
-    parameters: terms(text.parameters),
+    name: terms(name),
+    source: terms(source),
+    purpose: terms(`${title} ${purpose}`),
+    details: terms(description.slice(purpose.length)),
+    examples: terms(examples.join(" ")),
+    parameters: terms(parameters),
   };
 }
 
@@ -29,19 +48,13 @@ interface Postings {
 /** BM25F over a fixed list of tools. */
 export class KeywordIndex {
   readonly #postings = new Map<string, Postings>();
-  readonly #size: number;
+  #size = 0;
 
-  constructor(tools: readonly FieldTerms[]) {
-    this.#size = tools.length;
+  static async of(tools: readonly FieldTerms[]): Promise<KeywordIndex> {
+    const index = new KeywordIndex();
     const meanLengths = FIELDS.map((field) => meanLength(tools, field));
-    tools.forEach((tool, position) => {
-      for (const [term, frequency] of weightedFrequencies(tool, meanLengths)) {
-        const postings = this.#postings.get(term) ?? { tools: [], strengths: [] };
-        postings.tools.push(position);
-        postings.strengths.push(frequency / (frequency + SATURATION));
-        this.#postings.set(term, postings);
-      }
-    });
+    await mapInSlices(tools, (tool) => index.#add(weightedFrequencies(tool, meanLengths)));
+    return index;
   }
 
   /**
@@ -49,25 +62,37 @@ export class KeywordIndex {
    * so it lies between 0 and 1 in any catalog and one stray word in a long request adds little.
    */
   coverage(query: string): Float32Array {
-    const matches = [...new Set(terms(query))].map((term) => {
-      const postings = this.#postings.get(term) ?? { tools: [], strengths: [] };
-      return { ...postings, idf: this.#idf(postings.tools.length) };
+    const matches = [...queryTerms(query)].map(([term, importance]) => {
+      const { tools = [], strengths = [] } = this.#postings.get(term) ?? {};
+      return { tools, strengths, weight: importance * inverseFrequency(tools.length, this.#size) };
     });
-    const totalIdf = matches.reduce((sum, { idf }) => sum + idf, 0);
+    const totalWeight = matches.reduce((sum, { weight }) => sum + weight, 0);
 
     const coverage = new Float32Array(this.#size);
-    for (const { tools, strengths, idf } of matches) {
+    for (const { tools, strengths, weight } of matches) {
+      const share = weight / totalWeight;
       for (let i = 0; i < tools.length; i++) {
         const tool = tools[i] as number;
-        coverage[tool] = (coverage[tool] as number) + (idf / totalIdf) * (strengths[i] as number);
+        coverage[tool] = (coverage[tool] as number) + share * (strengths[i] as number);
       }
     }
     return coverage;
   }
 
-  #idf(toolsWithTerm: number): number {
-    return Math.log(1 + (this.#size - toolsWithTerm + 0.5) / (toolsWithTerm + 0.5));
+  #add(frequencies: Map<string, number>): void {
+    for (const [term, frequency] of frequencies) {
+      const postings = this.#postings.get(term) ?? { tools: [], strengths: [] };
+      postings.tools.push(this.#size);
+      postings.strengths.push(frequency / (frequency + SATURATION));
+      this.#postings.set(term, postings);
+    }
+    this.#size++;
   }
+}
+
+/** BM25's measure of how telling a term is that `holders` of `total` texts hold. */
+export function inverseFrequency(holders: number, total: number): number {
+  return Math.log(1 + (total - holders + 0.5) / (holders + 0.5));
 }
 
 /** Among the tools that have the field: most have no examples, which should not shorten the mean. */

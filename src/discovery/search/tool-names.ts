@@ -6,12 +6,16 @@ const NAME_LIKE = /`?[\p{L}\p{N}_][\p{L}\p{N}_.-]*/gu;
 export class ToolNames {
   readonly #listed = new Map<string, number[]>();
   readonly #original = new Map<string, number[]>();
+  readonly #exact = new Map<string, number>();
 
-  constructor(tools: readonly CatalogTool[]) {
-    tools.forEach(({ definition, originalName }, position) => {
-      add(this.#listed, definition.name, position);
-      if (originalName) add(this.#original, originalName, position);
-    });
+  add({ definition, originalName }: CatalogTool, position: number): void {
+    this.#exact.set(definition.name, position);
+    add(this.#listed, definition.name, position);
+    if (originalName) add(this.#original, originalName, position);
+  }
+
+  positionOf(listedName: string): number | undefined {
+    return this.#exact.get(listedName);
   }
 
   /** By position: 2 for a listed name, which is unique, and 1 for one that servers may share. */

@@ -9,6 +9,8 @@ const LONGEST_FIELD = 4000;
 export interface ToolText {
   name: string;
   source: string;
+  /** Empty unless it says something that the name does not. */
+  title: string;
   description: string;
   parameters: string;
   examples: readonly string[];
@@ -24,10 +26,16 @@ export function toolText(
   return {
     name: head(ownName, LONGEST_FIELD),
     source: splitName(sourceName),
-    description: head(addsWords ? `${title}. ${description}` : description, LONGEST_FIELD),
+    title: addsWords ? head(title, LONGEST_FIELD) : "",
+    description: head(description.trim(), LONGEST_FIELD),
     parameters: head(describeParameters(inputSchema.properties ?? {}), LONGEST_FIELD),
     examples,
   };
+}
+
+/** Up to the first full stop or line end. */
+export function firstSentence(text: string): string {
+  return text.split(/(?<=[.!?])\s|(?<=。)|\n/, 1)[0] ?? "";
 }
 
 function describeParameters(properties: Record<string, { description?: unknown }>): string {

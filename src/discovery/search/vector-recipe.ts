@@ -6,13 +6,13 @@ import { normalise, type Vector, weightedSum } from "./vectors.ts";
 type Blend = [weight: number, text: string][];
 
 /** The texts that a tool's vector is made of: each blend is normalised, and the blends averaged. */
-function recipeFor({ source, name, description, parameters, examples }: ToolText): Blend[] {
-  const title = `${source} ${name}`;
-  const summary = `${title}: ${description}`;
+function recipeFor({ source, name, title, description, parameters, examples }: ToolText): Blend[] {
+  const summary = `${name}: ${title && `${title}. `}${description}`;
+  // One text leaves the source out, or its name would draw all its tools together.
   const definition: Blend = [
-    [0.4, summary],
-    [0.4, parameters ? `${summary} ${parameters}` : summary],
-    [0.2, title],
+    [0.35, summary],
+    [0.35, `${source} ${summary} ${parameters}`],
+    [0.3, `${source} ${name}`],
   ];
   return examples.length > 0 ? [definition, examples.map((text) => [1, text])] : [definition];
 }
@@ -27,15 +27,10 @@ export function textHash(text: ToolText): string {
 
 /** Asks for one text at a time, so that a query never waits behind more than one. */
 export async function embedTool(text: ToolText, { embed }: Embedder): Promise<Vector> {
-  const embedded = new Map<string, Vector>();
   const blends: [number, Vector][] = [];
   for (const blend of recipeFor(text)) {
     const parts: [number, Vector][] = [];
-    for (const [weight, passage] of blend) {
-      const vector = embedded.get(passage) ?? (await embed(passage));
-      embedded.set(passage, vector);
-      parts.push([weight, vector]);
-    }
+    for (const [weight, passage] of blend) parts.push([weight, await embed(passage)]);
     blends.push([1, normalise(weightedSum(parts))]);
   }
   return normalise(weightedSum(blends));

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
 
 /** English function words. They say nothing of what a tool does. */
@@ -14,11 +15,19 @@ const STOP_WORDS = new Set(
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}";
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, "u");
 
+/** Saves stemming a word again, and lets thousands of tools share one string for it. */
+const stems = new LRUCache<string, string>({ max: 20_000, memoMethod: (word) => stemmer(word) });
+
 /** `getHTTPStatus_v2` becomes "get HTTP Status v2". */
 export function splitName(name: string): string {
   return splitCamelCase(name)
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();
+}
+
+/** A name without its case and separators, to compare spellings of it. */
+export function bareName(name: string): string {
+  return splitName(name).replaceAll(" ", "").toLowerCase();
 }
 
 /** The stems by which a text is indexed or looked up, in order, with repeats. */
@@ -31,7 +40,7 @@ export function terms(text: string): string[] {
     .flatMap(spellings)
     .map((word) => word.toLowerCase())
     .filter((word) => !STOP_WORDS.has(word))
-    .map((word) => stemmer(word));
+    .map((word) => stems.memo(word));
 }
 
 /** A word such as "GitHub" is kept both whole and in parts, since people type either. */

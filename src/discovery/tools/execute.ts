@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { declareTool, RawResult } from "../../mcp/define-tool.ts";
 import { type Arguments, errorResult, type ToolResult, textOf } from "../../mcp/tool.ts";
-import { type RadarCall, runAndRemember } from "../visit.ts";
+import { rememberUse } from "../remembering.ts";
+import { type RadarCall, runOwnTool } from "../visit.ts";
+import { radarReadResult } from "./read-result.ts";
 
 const EXPECTED_SHAPE = 'must be a JSON object such as {"field":"value"}';
 const MISPLACED = 'Put the tool\'s own arguments under "arguments".';
@@ -37,10 +39,22 @@ export const radarExecuteTool = declareTool({
     new RawResult(await execute(call, name, args)),
 });
 
-/** The agent may never have seen the schema, so a refusal of the arguments comes with it. */
+/** The one way in which Radar runs a tool, whether it was named here or called directly. */
 export async function execute(call: RadarCall, name: string, args: Arguments): Promise<ToolResult> {
-  const { outcome, result } = await runAndRemember(call, name, args);
+  if (name === radarReadResult.definition.name) return runOwnTool(call, radarReadResult, args);
+  if (/^radar_(search|execute_tool|manage_cache)$/.test(name)) {
+    return errorResult(`${name} is in your tool list: call it directly.`);
+  }
+  const { actor, signal, progress } = call;
+  const { outcome, result } = await call.dispatch(call.catalog, name, args, {
+    actor,
+    signal,
+    progress,
+  });
+  if (outcome === "ok") await rememberUse(call, name);
   if (outcome !== "invalid") return result;
+
+  // The agent may never have seen the schema.
   const schema = call.catalog.find(name)?.definition.inputSchema;
   return errorResult(`${textOf(result)} Input schema: ${JSON.stringify(schema)}`);
 }

@@ -5,7 +5,8 @@ import { declareTool } from "../../mcp/define-tool.ts";
 import { unknownTool } from "../../mcp/dispatcher.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { type Memory, PIN_LIMIT, type RememberedTool, remembers } from "../memory/rules.ts";
-import { changeMemory, type RadarCall, readMemory, runnable } from "../visit.ts";
+import { changeMemory, readMemory } from "../remembering.ts";
+import { ownerOf, type RadarCall, runnable } from "../visit.ts";
 
 const input = z.object({
   action: z.enum(["list", "pin", "unpin", "remove", "clear"]),
@@ -30,15 +31,23 @@ async function act(args: z.output<typeof input>, call: RadarCall): Promise<Memor
   const { action, tool_names: names = [], include_pinned: includePinned = false } = args;
   if (action === "list") return readMemory(call);
   if (action === "clear") {
-    if (names.length === 0) return changeMemory(call, { action, includePinned });
+    if (names.length === 0) return clear(call, includePinned);
     throw invalidArguments([{ path: ["tool_names"], message: "goes with remove, not clear" }]);
   }
   if (names.length === 0) {
     throw invalidArguments([{ path: ["tool_names"], message: `is required to ${action}` }]);
   }
-  const memory = await readMemory(call);
-  for (const name of names) if (!remembers(memory, name)) requireRunnable(call, name);
-  return changeMemory(call, { action, names });
+  const before = await readMemory(call);
+  for (const name of names) if (!remembers(before, name)) requireRunnable(call, name);
+  const memory = await changeMemory(call, { action, names });
+  if (action === "remove") await call.learning.forget(ownerOf(call), { only: names });
+  return memory;
+}
+
+async function clear(call: RadarCall, includePinned: boolean): Promise<Memory> {
+  const kept = await changeMemory(call, { action: "clear", includePinned });
+  await call.learning.forget(ownerOf(call), { except: kept.map(({ name }) => name) });
+  return kept;
 }
 
 function requireRunnable(call: RadarCall, name: string): void {

@@ -1,9 +1,15 @@
 import { z } from "zod";
 import type { Catalog } from "../../mcp/catalog.ts";
 import { type DeclaredTool, declareTool } from "../../mcp/define-tool.ts";
+import { textResult } from "../../mcp/tool.ts";
+import { withinBudget } from "../budget/budget.ts";
+import { warnUnlearned } from "../remembering.ts";
 import { type SearchReply, searchReply } from "../reply/search-reply.ts";
 import { nameSources } from "../reply/source-names.ts";
-import type { RadarCall } from "../visit.ts";
+import { fitsIn } from "../tokens.ts";
+import { ownerOf, type RadarCall } from "../visit.ts";
+
+const USUAL_MAX_TOKENS = 4000;
 
 const input = z.object({
   query: z
@@ -14,31 +20,48 @@ const input = z.object({
     .describe("What you want to do, or a tool's or source's name."),
   max_results: z.int().min(1).max(25).default(5),
   min_relevance: z.number().min(0).max(1).default(0.5),
-  max_tokens: z.int().min(1).default(4000),
+  max_tokens: z.int().min(1).optional().meta({ default: USUAL_MAX_TOKENS }),
 });
 
+/** In characters. Every conversation pays for the tool list. */
+const NAMES_IN_DESCRIPTION = 240;
+
 async function search(args: z.output<typeof input>, call: RadarCall): Promise<SearchReply> {
-  const { engine, catalog, actor } = call;
-  const { query } = args;
+  const { engine, learning, catalog, gateway, budget } = call;
+  const { query, max_results: count, min_relevance: minRelevance, max_tokens: maxTokens } = args;
+  const { scope } = call.actor;
+  const owner = ownerOf(call);
+
   const findings = await engine.search(catalog, {
     query,
-    count: args.max_results,
-    scope: actor.scope,
+    count,
+    scope,
+    lessons: async (model) => (gateway.learn ? learning.lessons(owner, model) : []),
   });
-  return searchReply(findings, {
+  const reply = await searchReply(findings, {
     catalog,
     query,
-    scope: actor.scope,
-    minRelevance: args.min_relevance,
-    maxTokens: args.max_tokens,
+    scope,
+    minRelevance,
+    fits: async (text) =>
+      (await fitsIn(text, maxTokens ?? budget ?? USUAL_MAX_TOKENS)) &&
+      (!budget || withinBudget(textResult(text), budget)),
   });
+
+  if (gateway.learn && findings.request) {
+    const toolNames = [...reply.tools, ...(reply.nearest ?? [])].map(({ name }) => name);
+    await learning
+      .noteSearch(owner, { ...findings.request, toolNames })
+      .catch((error) => warnUnlearned(call, error));
+  }
+  return reply;
 }
 
 /** Declared per catalog: an agent cannot search for what it does not know is there. */
-export function radarSearch({ sources }: Pick<Catalog, "sources">): DeclaredTool<RadarCall> {
+export function radarSearch({ sources }: Catalog): DeclaredTool<RadarCall> {
   return declareTool({
     name: "radar_search",
-    description: `Find tools for a task, with their schemas. Sources: ${nameSources(sources)}.`,
+    description: `Find tools for a task, with their schemas. Sources: ${nameSources(sources, NAMES_IN_DESCRIPTION)}.`,
     scope: "radars:read",
     hints: { readOnly: true },
     input,

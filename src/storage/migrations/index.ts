@@ -3,6 +3,7 @@ import { blips } from "./blips.ts";
 import { comments } from "./comments.ts";
 import { files } from "./files.ts";
 import { fullText } from "./full-text.ts";
+import { discovery } from "./discovery.ts";
 import { gateways } from "./gateways.ts";
 import { invitations } from "./invitations.ts";
 import { jobs } from "./jobs.ts";
@@ -15,6 +16,7 @@ import { topics } from "./topics.ts";
 export const MIGRATIONS: Record<string, Migration> = {
   accounts,
   gateways,
+  discovery,
   jobs,
   topics,
   radars,

@@ -1,4 +1,5 @@
 import type { AccountTables } from "./accounts.ts";
+import type { DiscoveryTables } from "./discovery.ts";
 import type { FileTables } from "./files.ts";
 import type { GatewayTables } from "./gateways.ts";
 import type { JobTables } from "./jobs.ts";
@@ -12,6 +13,7 @@ import type { WorkspaceTables } from "./workspace.ts";
  */
 export type Tables = AccountTables &
   GatewayTables &
+  DiscoveryTables &
   JobTables &
   WorkspaceTables &
   SharingTables &

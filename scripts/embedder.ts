@@ -1,0 +1,21 @@
+import { type Embedder, Model } from "../src/discovery/model/model.ts";
+import { createLog } from "../src/platform/log.ts";
+import { createProgress } from "../src/platform/progress.ts";
+import { readSettings } from "../src/platform/settings.ts";
+
+/** Runs `use` with the model that `env` names. */
+export async function withEmbedder<Result>(
+  env: NodeJS.ProcessEnv,
+  use: (embedder: Embedder) => Promise<Result>,
+): Promise<Result> {
+  const log = createLog("info", "plain");
+  const { model: settings } = readSettings(env);
+  const model = new Model(settings, log, createProgress(log));
+  try {
+    await model.start();
+    if (!model.embedder) throw new Error(`${settings.name} did not load.`);
+    return await use(model.embedder);
+  } finally {
+    await model.close();
+  }
+}

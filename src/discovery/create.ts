@@ -1,0 +1,49 @@
+import type { Source } from "../mcp/catalog.ts";
+import type { Dispatch } from "../mcp/dispatcher.ts";
+import type { Clock } from "../platform/clock.ts";
+import type { Keyring } from "../platform/keyring.ts";
+import type { Log } from "../platform/log.ts";
+import { createProgress } from "../platform/progress.ts";
+import type { Redis } from "../platform/redis.ts";
+import type { ModelSettings } from "../platform/settings.ts";
+import type { Db } from "../storage/database.ts";
+import { LongResults } from "./budget/long-results.ts";
+import { Learning } from "./learning/learning.ts";
+import { databaseStore } from "./memory/database-store.ts";
+import { redisStore } from "./memory/redis-store.ts";
+import { ToolMemory } from "./memory/tool-memory.ts";
+import { Model } from "./model/model.ts";
+import { SearchEngine } from "./search/engine.ts";
+import { GRAPH_FROM } from "./search/vector-index.ts";
+import { VectorStore } from "./search/vector-store.ts";
+import type { Discovery } from "./visit.ts";
+
+export interface DiscoveryParts {
+  db: Db;
+  redis: Redis | undefined;
+  keyring: Keyring;
+  log: Log;
+  now: Clock;
+  model: ModelSettings;
+  dispatch: Dispatch;
+  /** Every source that this process has, as it is now. */
+  sources(): readonly Source[];
+  /** The number of tools from which search uses the neighbour graph. */
+  graphFrom?: number;
+}
+
+export function createDiscovery(parts: DiscoveryParts): Discovery {
+  const { db, redis, keyring, log, now, dispatch, sources, graphFrom = GRAPH_FROM } = parts;
+  const showProgress = createProgress(log);
+  const model = new Model(parts.model, log, showProgress);
+  const store = new VectorStore(db);
+  return {
+    engine: new SearchEngine(model, { store, log, showProgress, sources }, graphFrom),
+    memory: new ToolMemory(redis ? redisStore(redis) : databaseStore(db), now),
+    learning: new Learning(db, now),
+    longResults: new LongResults(db, keyring, now),
+    dispatch,
+    log,
+    now,
+  };
+}

@@ -1,0 +1,40 @@
+import { messageOf, Refusal } from "../platform/errors.ts";
+import type { Change, Memory } from "./memory/rules.ts";
+import { ownerOf, type RadarCall, type Visit } from "./visit.ts";
+
+export function readMemory(visit: Visit): Promise<Memory> {
+  return visit.memory
+    .read(ownerOf(visit), visit.gateway.memorySize)
+    .catch((error) => refuseUnavailable(visit, error));
+}
+
+export async function changeMemory(call: RadarCall, change: Change): Promise<Memory> {
+  const { before, after } = await call.memory
+    .change(ownerOf(call), call.gateway.memorySize, change)
+    .catch((error) => refuseUnavailable(call, error));
+  const names = (memory: Memory): string => memory.map(({ name }) => name).join();
+  if (names(before) !== names(after)) call.toolsChanged();
+  return after;
+}
+
+/** Never fails: the tool has run, so its result is owed whatever becomes of this. */
+export async function rememberUse(call: RadarCall, name: string): Promise<void> {
+  const { memorySize, learn } = call.gateway;
+  await Promise.all([
+    memorySize > 0 && changeMemory(call, { action: "use", names: [name] }).catch(() => {}),
+    learn &&
+      call.learning.noteUse(ownerOf(call), name).catch((error) => warnUnlearned(call, error)),
+  ]);
+}
+
+export function warnUnlearned({ log }: Visit, error: unknown): void {
+  log.warn(`Search could not learn from use: ${messageOf(error)}`);
+}
+
+function refuseUnavailable({ log }: Visit, error: unknown): never {
+  if (error instanceof Refusal) throw error;
+  log.warn(`Tool memory is unavailable: ${messageOf(error)}`);
+  throw new Refusal(
+    "Tool memory is unavailable for now; tools still run, so try this again later.",
+  );
+}
