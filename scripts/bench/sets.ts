@@ -1,0 +1,68 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { listedName } from "../../src/gateway/upstreams/names.ts";
+import { packagePath } from "../../src/platform/package.ts";
+
+export interface BenchTool {
+  server: string;
+  name: string;
+  description: string;
+  inputSchema: object;
+}
+
+export interface Query {
+  query: string;
+  /** As the gateway lists them. Any one is a hit, and none means that no tool serves it. */
+  relevant: string[];
+  kind?: string;
+}
+
+export interface BenchSet {
+  name: string;
+  /** Absent for the set that searches the built-in tools. */
+  tools?: BenchTool[];
+  queries: Query[];
+}
+
+export const BUILT_IN_SET = "built-in";
+
+export function builtInSet(): BenchSet {
+  return {
+    name: BUILT_IN_SET,
+    queries: readLines(packagePath("scripts/bench/everyday-requests.jsonl")),
+  };
+}
+
+/** `folder` is one set, with `tools.json` and `queries.jsonl`, or holds a folder for each. */
+export function readSets(folder: string): BenchSet[] {
+  const isSet = (path: string): boolean => existsSync(join(path, "tools.json"));
+  const inside = existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : [];
+  const sets = [resolve(folder), ...inside].filter(isSet).map(readSet);
+  if (sets.length === 0)
+    throw new Error(`Neither ${folder} nor any folder in it has a tools.json.`);
+  return sets.sort((a, b) => (a.tools?.length ?? 0) - (b.tools?.length ?? 0));
+}
+
+function readSet(folder: string): BenchSet {
+  const asListed = (label: string): string => {
+    const slash = label.indexOf("/");
+    return listedName(label.slice(0, slash), label.slice(slash + 1));
+  };
+  return {
+    name: basename(folder),
+    tools: JSON.parse(readText(join(folder, "tools.json"))),
+    queries: readLines(join(folder, "queries.jsonl")).map((query) => ({
+      ...query,
+      relevant: query.relevant.map(asListed),
+    })),
+  };
+}
+
+function readLines(path: string): Query[] {
+  const lines = readText(path).split("\n");
+  return lines.filter((line) => line.trim()).map((line) => JSON.parse(line));
+}
+
+function readText(path: string): string {
+  return new TextDecoder().decode(readFileSync(path));
+}
