@@ -29,6 +29,12 @@ export const state = z.enum(STATES);
 export const kind = z.enum(KINDS);
 export const status = z.string().max(48);
 
+/**
+ * A schema piped from a looser one is checked in full but published as the looser. Each long
+ * schema is spelt out by one tool, and the others point there, which saves every agent tokens.
+ */
+export const anyObject = z.unknown().meta({ type: "object" });
+
 /** Read as milliseconds. */
 export const timestamp = z.iso.datetime({ offset: true }).transform(Date.parse);
 

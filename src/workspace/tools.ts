@@ -5,6 +5,7 @@ import * as account from "./account/tools.ts";
 import * as blips from "./blips/tools.ts";
 import * as comments from "./comments/tools.ts";
 import type { Workspace } from "./context.ts";
+import * as dashboards from "./dashboards/tools.ts";
 import type { WorkspaceTool } from "./define-tool.ts";
 import * as files from "./files/tools.ts";
 import * as uploads from "./files/upload-tools.ts";
@@ -35,6 +36,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
   group("Read and search", reading, search, files),
   group("Radars and templates", radars, layout),
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
+  group("Dashboards", dashboards),
   group("Notifications and reminders", notifications),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];

@@ -5,7 +5,7 @@ import { termsOf } from "./terms.ts";
 
 /** Weightiest first. */
 const FIELDS = ["title", "tags", "url", "body"] as const;
-export type TextField = (typeof FIELDS)[number];
+type TextField = (typeof FIELDS)[number];
 
 type Condition = RawBuilder<boolean>;
 
@@ -36,53 +36,61 @@ export async function indexText(
  * text and FTS5 cannot negate alone.
  */
 export function matchesText(db: Db, query: TextQuery): Condition {
-  if (query.length === 0) return sql`false`;
-  const indexed = query.filter(isPositive);
-  const checks = query
-    .filter((clause) => clause.some(({ negated, terms }) => negated || terms.length > 1))
-    .map((clause) => any(clause.map(holdsAnywhere)));
-
-  if (indexed.length === 0) return ownTermsPass(all(checks));
-  const found = all([lookUp(db, indexed), ...checks]);
-  return sql`blips.id in (select "blipId" from "blipTerms" where ${found})`;
+  const matches = listMatches(db, query);
+  return matches ? sql`blips.id in ${matches}` : holdsText(query);
 }
 
-/** Whether the index can find the matches, which it cannot when every clause has a negation. */
-export function isIndexed(query: TextQuery): boolean {
-  return query.length === 0 || query.some(isPositive);
+/** A subquery for the ids of the matches, unless no clause is free of negations to look up. */
+export function listMatches(db: Db, query: TextQuery): RawBuilder<string> | undefined {
+  if (query.length === 0) return sql`(select "blipId" from "blipTerms" where false)`;
+  const indexed = query.filter((clause) => clause.every(({ negated }) => !negated));
+  if (indexed.length === 0) return undefined;
+  const checks = query
+    .filter((clause) => clause.some(({ negated, terms }) => negated || terms.length > 1))
+    .map((clause) => sql`and ${any(clause.map(holdsAnywhere))}`);
+  return sql`(select "blipId" from ${lookUp(db, indexed)} ${sql.join(checks, sql` `)})`;
 }
 
 /** `matchesText` without the index, for when something else has already left few blips. */
 export function holdsText(query: TextQuery): Condition {
   if (query.length === 0) return sql`false`;
-  return ownTermsPass(all(query.map((clause) => any(clause.map(holdsAnywhere)))));
+  return ofOwnTerms(all(query.map((clause) => any(clause.map(holdsAnywhere)))));
 }
 
-function isPositive(clause: Phrase[]): boolean {
-  return clause.every(({ negated }) => !negated);
+/**
+ * Over `blips`: 0 if the title holds all that the query asks for, else one more than the place of
+ * the weightiest field that holds any of it. Undefined if it asks for nothing, and only negates.
+ */
+export function rankByField(query: TextQuery): RawBuilder<number> | undefined {
+  const wanted = query
+    .map((clause) => clause.filter(({ negated }) => !negated))
+    .filter((clause) => clause.length > 0);
+  if (wanted.length === 0) return undefined;
+  const clausesIn = (field: TextField): Condition[] =>
+    wanted.map((clause) => any(clause.map(({ terms }) => holds(field, terms))));
+  const tiers = [
+    all(clausesIn("title")),
+    ...FIELDS.slice(0, -1).map((field) => any(clausesIn(field))),
+  ];
+  const cases = tiers.map((tier, rank) => sql`when ${tier} then ${sql.lit(rank)}`);
+  return ofOwnTerms(sql`case ${sql.join(cases, sql` `)} else ${sql.lit(tiers.length)} end`);
 }
 
-/** A condition on `blips`, for ranking: that this field holds something that the query asks for. */
-export function matchesInField(field: TextField, query: TextQuery): Condition {
-  const wanted = query.flat().filter(({ negated }) => !negated);
-  if (wanted.length === 0) return sql`false`;
-  return ownTermsPass(any(wanted.map(({ terms }) => holds(field, terms))));
-}
-
-/** Terms hold no quote, and none of LIKE's wildcards. */
-function lookUp(db: Db, clauses: TextQuery): Condition {
+/** What follows FROM, up to a WHERE's end. Terms hold no quote, and none of LIKE's wildcards. */
+function lookUp(db: Db, clauses: TextQuery): RawBuilder<unknown> {
   const spell = (quote: string, and: string, or: string): string => {
     const allOf = ({ terms }: Phrase): string =>
       `(${terms.map((term) => quote + term + quote).join(and)})`;
     return clauses.map((clause) => `(${clause.map(allOf).join(or)})`).join(and);
   };
   return dialectOf(db).name === "postgres"
-    ? sql`vector @@ ${spell("'", " & ", " | ")}::tsquery`
-    : sql`"blipTerms".id in (select rowid from "blipIndex"(${spell('"', " AND ", " OR ")}))`;
+    ? sql`"blipTerms" where vector @@ ${spell("'", " & ", " | ")}::tsquery`
+    : sql`"blipIndex"(${spell('"', " AND ", " OR ")}) cross join "blipTerms"
+        where "blipTerms".id = "blipIndex".rowid`;
 }
 
-function ownTermsPass(check: Condition): Condition {
-  return sql`(select ${check} from "blipTerms" where "blipId" = blips.id)`;
+function ofOwnTerms<Value>(value: RawBuilder<Value>): RawBuilder<Value> {
+  return sql`(select ${value} from "blipTerms" where "blipId" = blips.id)`;
 }
 
 function holdsAnywhere({ terms, negated }: Phrase): Condition {

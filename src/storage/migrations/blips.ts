@@ -42,7 +42,14 @@ const createBlips: Migration = async (tx, { types: { uuid, text, time } }) => {
     tx.schema.createIndex(name).on("blips").columns(columns);
   await index("blipsByCreation", [...GROUP, "createdAt", "id"]).execute();
   await index("blipsByUpdate", [...GROUP, "updatedAt", "id"]).execute();
-  await index("blipsByAuthor", ["authorId"]).execute();
+  await index("blipsByAuthor", ["authorId", "radarId"]).execute();
+  await index("blipsByKind", ["kind", "radarId"]).execute();
+  await index("blipsByActivity", ["radarId", "activeAt"]).execute();
+  await index("commentedBlips", ["radarId"]).where(sql<boolean>`"commentCount" > 0`).execute();
+  await index("blipsWithFiles", ["radarId"]).where(sql<boolean>`"attachmentCount" > 0`).execute();
+  const hasLink = sql<boolean>`(url is not null or lower(body) like '%http://_%'
+    or lower(body) like '%https://_%' or lower(body) like '%mailto:_%')`;
+  await index("linkedBlips", ["radarId"]).where(hasLink).execute();
   await index("blipsBySuperseded", ["supersedesId"])
     .where("supersedesId", "is not", null)
     .execute();
@@ -95,7 +102,12 @@ const describeToPlanner: Migration = async (tx) => {
   const statistics = {
     blipsByCreation: paging,
     blipsByUpdate: paging,
-    blipsByAuthor: "1000000 200000",
+    blipsByAuthor: "1000000 200000 50000",
+    blipsByKind: "1000000 200000 50000",
+    blipsByActivity: "1000000 100000 1",
+    commentedBlips: "500000 50000",
+    blipsWithFiles: "500000 50000",
+    linkedBlips: "500000 50000",
     blipsBySuperseded: "1000 1",
     closedBlipsByActivity: "500000 50000 30000 1",
   };

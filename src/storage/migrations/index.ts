@@ -1,9 +1,10 @@
 import { accounts } from "./accounts.ts";
 import { blips } from "./blips.ts";
 import { comments } from "./comments.ts";
+import { dashboards } from "./dashboards.ts";
+import { discovery } from "./discovery.ts";
 import { files } from "./files.ts";
 import { fullText } from "./full-text.ts";
-import { discovery } from "./discovery.ts";
 import { gateways } from "./gateways.ts";
 import { invitations } from "./invitations.ts";
 import { jobs } from "./jobs.ts";
@@ -26,4 +27,5 @@ export const MIGRATIONS: Record<string, Migration> = {
   comments,
   notifications,
   files,
+  dashboards,
 };

@@ -1,4 +1,5 @@
 import type { AccountTables } from "./accounts.ts";
+import type { DashboardTables } from "./dashboards.ts";
 import type { DiscoveryTables } from "./discovery.ts";
 import type { FileTables } from "./files.ts";
 import type { GatewayTables } from "./gateways.ts";
@@ -12,6 +13,7 @@ import type { WorkspaceTables } from "./workspace.ts";
  * milliseconds, booleans are booleans, and a JSON column is written as text and read parsed.
  */
 export type Tables = AccountTables &
+  DashboardTables &
   GatewayTables &
   DiscoveryTables &
   JobTables &

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { clearableText, kind, state, uuid } from "../fields.ts";
+import { anyObject, clearableText, kind, state, uuid } from "../fields.ts";
 import { normalizeTags, tags } from "../tags.ts";
 import { configChanges } from "./lanes.ts";
 import { TEMPLATE_IDS } from "./templates.ts";
@@ -39,12 +39,6 @@ export const smartFilter = z.strictObject({
 function distinct<Item>(items: Item[]): Item[] {
   return [...new Set(items)];
 }
-
-/**
- * A schema piped from a looser one is checked in full but published as the looser. Each long
- * schema is spelt out by one tool, and the others point there, which saves every agent tokens.
- */
-const anyObject = z.unknown().meta({ type: "object" });
 
 export const radarSettings = z
   .object({

@@ -1,15 +1,14 @@
 import { parseText } from "../../storage/full-text/query.ts";
-import { openRadar, readableRadars } from "../access/readable.ts";
+import { openRadar } from "../access/readable.ts";
 import { settleArchive } from "../blips/archive.ts";
-import { where } from "../blips/conditions.ts";
 import type { Context } from "../context.ts";
 import type { Kind, State } from "../model.ts";
-import { containing } from "./criteria.ts";
-import { directoryOf } from "./directory.ts";
+import { containing, inLane } from "./criteria.ts";
+import { type Directory, directoryOf } from "./directory.ts";
 import { type Ranking, RECENT, relevanceTo } from "./ranking.ts";
-import { COMBINATION_RULES, type FilterReport, resolveTokens } from "./resolve.ts";
-import { inside, radarIdsOf, type Selection, select } from "./selection.ts";
-import { type Field, type Problem, parseQuery, type Token } from "./syntax.ts";
+import { COMBINATION_RULES, type Resolution, resolveTokens } from "./resolve.ts";
+import { inside, narrowed, radarIdsOf, type Selection, select } from "./selection.ts";
+import { type Field, parseQuery, type Token } from "./syntax.ts";
 
 export interface SearchTerms {
   query?: string;
@@ -20,13 +19,15 @@ export interface SearchTerms {
   status?: string;
 }
 
+interface Interpretation extends Resolution {
+  /** The query's free text. */
+  text: string;
+}
+
 /** A search as one caller's access resolves it. If it has problems, it selects nothing. */
-export interface Search {
+export interface Search extends Interpretation {
   selection: Selection;
   ranking: Ranking;
-  text: string;
-  filters: FilterReport[];
-  problems: Problem[];
 }
 
 /** Call it outside any transaction. Relative dates count from `asOf`. */
@@ -36,28 +37,29 @@ export async function compileSearch(
   asOf: number,
 ): Promise<Search> {
   const { db } = context;
-  const only = terms.radarId === undefined ? undefined : await openRadar(context, terms.radarId);
-  const directory = await directoryOf(context, await readableRadars(context));
-  const { text, tokens, problems: strays } = parseQuery(terms.query ?? "");
-  const resolution = resolveTokens([...tokens, ...extraTokens(terms)], directory, asOf);
-  const problems = [...strays, ...resolution.problems];
+  const only = terms.radarId ? await openRadar(context, terms.radarId) : undefined;
+  const directory = await directoryOf(context);
+  const interpretation = interpret(terms, directory, asOf);
+  const { text, rules, problems } = interpretation;
   const words = text ? parseText(text) : undefined;
 
-  const { radars, criteria } = select(
-    db,
-    problems.length > 0 ? [] : directory.radars,
-    resolution.rules,
-  );
-  // First, because words narrow a search more often than a tag that many blips carry.
-  if (words) criteria.unshift(containing(db, words));
-  if (terms.status)
-    criteria.push({ holds: where("blips.status", "=", terms.status), counted: true });
-  const selection = only ? inside(db, { radars, criteria }, only) : { radars, criteria };
+  const filtered = problems.length > 0 ? select([], []) : select(directory.radars, rules);
+  const anywhere = narrowed(filtered, [
+    ...(words ? [containing(db, words)] : []),
+    ...(terms.status ? [inLane(terms.status)] : []),
+  ]);
+  const selection = only ? inside(db, anywhere, only) : anywhere;
 
-  if (tokens.some(({ field }) => field === "is"))
-    await settleArchive(context, radarIdsOf(selection));
-  const ranking = words ? relevanceTo(words) : RECENT;
-  return { selection, ranking, text, filters: resolution.filters, problems };
+  const readsAge = rules.some(({ keys }) => keys.includes("archived") || keys.includes("live"));
+  if (readsAge) await settleArchive(context, radarIdsOf(selection));
+  return { ...interpretation, selection, ranking: words ? relevanceTo(words) : RECENT };
+}
+
+/** What a query means to one caller, or why it means nothing. */
+export function interpret(terms: SearchTerms, directory: Directory, asOf: number): Interpretation {
+  const { text, tokens, problems } = parseQuery(terms.query ?? "");
+  const resolution = resolveTokens([...tokens, ...extraTokens(terms)], directory, asOf);
+  return { ...resolution, text, problems: [...problems, ...resolution.problems] };
 }
 
 function extraTokens({ tag, state, kind }: SearchTerms): Token[] {

@@ -1,9 +1,8 @@
-import { type SelectQueryBuilder, sql } from "kysely";
+import { type Expression, sql } from "kysely";
 import type { Db } from "../../storage/database.ts";
-import { holdsText, isIndexed, matchesText } from "../../storage/full-text/index.ts";
+import { holdsText, listMatches } from "../../storage/full-text/index.ts";
 import type { TextQuery } from "../../storage/full-text/query.ts";
-import type { Tables } from "../../storage/tables/index.ts";
-import { type Condition, carriesAnyTag, isOneOf, where } from "../blips/conditions.ts";
+import { type Condition, isOneOf, where } from "../blips/conditions.ts";
 import type { Field } from "./syntax.ts";
 
 /** The fields that say which radars to search. The others test each blip. */
@@ -11,77 +10,84 @@ export type RadarField = Extract<Field, "in" | "topic" | "template">;
 
 /** Something that a blip must satisfy, and the shortcuts to the blips that do. */
 export interface Criterion {
-  /** Cheap to check on one blip. */
+  /** The check on one blip. */
   holds: Condition;
-  /** Whether it reads only columns that `blipCounts` has too. */
+  /** Whether the check reads only columns that `blipCounts` has too. */
   counted?: boolean;
-  /** Lists the blips that pass from an index, and can be stopped early. */
-  listing?: SelectQueryBuilder<Tables, never, { id: string }>;
-  /** The same as `holds`, in a form that the database can start from. */
-  lead?: Condition;
+  /** Whether the check looks in another table. */
+  costly?: boolean;
+  /** A subquery that reads from an index the ids of the blips that pass, on these radars at least. */
+  listing?: (radarIds: string[]) => Expression<unknown>;
 }
 
-export function criterionFor(
-  db: Db,
-  field: Exclude<Field, RadarField>,
-  keys: string[],
-  radarIds: string[],
-): Criterion {
+export function criterionFor(field: Exclude<Field, RadarField>, keys: string[]): Criterion {
   const anyOf = (test: (key: string) => Condition): Condition => where.or(keys.map(test));
+  const dated = (column: "createdAt" | "activeAt", side: ">=" | "<"): Condition =>
+    anyOf((date) => where(`blips.${column}`, side, Date.parse(date)));
   switch (field) {
     case "is":
       return { holds: anyOf(is), counted: true };
     case "tag":
-      return tagged(db, keys, radarIds);
+      return tagged(keys);
     case "has":
-      return { holds: anyOf(has) };
+      return indexed(anyOf(has));
     case "kind":
-      return { holds: isOneOf("kind", keys) };
+      return indexed(isOneOf("kind", keys));
     case "from":
-      return { holds: where("blips.authorId", "in", keys) };
+      return indexed(where("blips.authorId", "in", keys));
     case "after":
-      return { holds: anyOf((date) => where("blips.createdAt", ">=", Date.parse(date))) };
+      return { holds: dated("createdAt", ">=") };
     case "before":
-      return { holds: anyOf((date) => where("blips.createdAt", "<", Date.parse(date))) };
+      return { holds: dated("createdAt", "<") };
     case "touched":
-      return { holds: anyOf((date) => where("blips.activeAt", ">=", Date.parse(date))) };
+      return indexed(dated("activeAt", ">="));
     case "stale":
-      return { holds: anyOf((date) => where("blips.activeAt", "<", Date.parse(date))) };
+      return indexed(dated("activeAt", "<"));
   }
 }
 
-/** Unlike SQL's NOT, this passes a blip for which the test is null, as one without an author. */
+/** Unlike SQL's NOT, this passes a blip for which the check is null, as one without an author. */
 export function excluding({ holds, counted }: Criterion): Criterion {
   return { holds: sql`(${holds}) is not true`, counted };
 }
 
 export function containing(db: Db, text: TextQuery): Criterion {
-  return { holds: holdsText(text), lead: isIndexed(text) ? matchesText(db, text) : undefined };
+  const matches = listMatches(db, text);
+  return { holds: holdsText(text), costly: true, listing: matches && (() => matches) };
 }
 
-function tagged(db: Db, tags: string[], radarIds: string[]): Criterion {
-  const uses = db.selectFrom("blipTags").select("blipId as id").where("tag", "in", tags);
+export function inLane(status: string): Criterion {
+  return { holds: where("blips.status", "=", status), counted: true };
+}
+
+function indexed(holds: Condition): Criterion {
+  const passing = where.selectFrom("blips").select("id").where(holds);
+  return { holds, listing: (radarIds) => passing.where("radarId", "in", radarIds) };
+}
+
+function tagged(tags: string[]): Criterion {
+  const uses = where.selectFrom("blipTags").select("blipId").where("tag", "in", tags);
   return {
-    holds: where.exists(uses.where("blipId", "=", sql.ref<string>("blips.id"))),
-    listing: uses.where("radarId", "in", radarIds),
-    lead: carriesAnyTag(tags, radarIds),
+    holds: where.exists(uses.whereRef("blipId", "=", "blips.id")),
+    costly: true,
+    listing: (radarIds) => uses.where("blipTags.radarId", "in", radarIds),
   };
 }
 
 function is(word: string): Condition {
-  if (word === "pinned" || word === "unpinned")
+  if (word === "pinned" || word === "unpinned") {
     return where("blips.pinned", "=", word === "pinned");
+  }
   if (word === "archived" || word === "live") return where("blips.aged", "=", word === "archived");
   return isOneOf("state", [word]);
 }
 
+/** Spelt as in the partial indexes on `blips`, which bound parameters would not match. */
 function has(thing: string): Condition {
-  if (thing === "comment") return where("blips.commentCount", ">", 0);
+  if (thing === "comment") return sql`blips."commentCount" > 0`;
   if (thing === "link") {
-    const inBody = ["%http://_%", "%https://_%", "%mailto:_%"].map((pattern) =>
-      where(where.fn("lower", ["blips.body"]), "like", pattern),
-    );
-    return where.or([where("blips.url", "is not", null), ...inBody]);
+    return sql`(blips.url is not null or lower(blips.body) like '%http://_%'
+      or lower(blips.body) like '%https://_%' or lower(blips.body) like '%mailto:_%')`;
   }
-  return where("blips.attachmentCount", ">", 0);
+  return sql`blips."attachmentCount" > 0`;
 }

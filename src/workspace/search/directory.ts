@@ -1,4 +1,5 @@
-import { type Person, readersOf } from "../access/readable.ts";
+import { compareText } from "../../platform/text.ts";
+import { type Person, readableRadars, readersOf } from "../access/readable.ts";
 import { readableTopics } from "../access/topics.ts";
 import type { Context } from "../context.ts";
 import type { Radar } from "../model.ts";
@@ -19,7 +20,8 @@ export interface Directory {
   people: Person[];
 }
 
-export async function directoryOf(context: Context, readable: Radar[]): Promise<Directory> {
+export async function directoryOf(context: Context): Promise<Directory> {
+  const readable = await readableRadars(context);
   const ids = readable.map(({ id }) => id);
   const topics = await topicsOf(context, readable);
   return { radars: readable, topics, people: await readersOf(context.db, ids) };
@@ -51,4 +53,10 @@ export function named<Item extends Named>(items: Item[], value: string): Item[] 
 
 function folded(name: string): string {
   return name.toLowerCase().normalize("NFC");
+}
+
+const alphabet = new Intl.Collator("en");
+
+export function byName<Item extends { id: string; name: string }>(items: Item[]): Item[] {
+  return items.toSorted((a, b) => alphabet.compare(a.name, b.name) || compareText(a.id, b.id));
 }

@@ -63,6 +63,23 @@ describe("names", () => {
     });
   });
 
+  test("topic: means the radars that are in it now", async ({ ada }) => {
+    const { id: topicId } = await ada.call("create_topic", { name: "Home life" });
+    const radarId = await seedRadar(ada, { topicId });
+    const [inside, outside] = [
+      await seedBlip(ada, radarId),
+      await seedBlip(ada, await seedRadar(ada)),
+    ];
+
+    expect(await found(ada, "topic:home-life")).toEqual([inside]);
+    expect(await found(ada, `-topic:${topicId}`)).toEqual([outside]);
+    await ada.call("set_radar_topic", { radarId, topicId: null });
+    expect(await search(ada, "topic:home")).toMatchObject({
+      blips: [],
+      filters: [{ resolved: true, label: "Home life" }],
+    });
+  });
+
   test("a hidden radar or person reads exactly as a missing one", async ({ app, ada }) => {
     await seedRadar(ada, { name: "Garden" });
     const query = "in:gardens from:cleo topic:plans";

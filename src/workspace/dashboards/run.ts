@@ -1,0 +1,96 @@
+import { DAY, isoTime } from "../../platform/clock.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { compareText } from "../../platform/text.ts";
+import type { Context } from "../context.ts";
+import type { Radar } from "../model.ts";
+import { lanesOf } from "../radars/templates.ts";
+import { compileSearch, explain } from "../search/compile.ts";
+import { countByDay, countByLane, type LaneCount, totalOf } from "../search/counts.ts";
+import { startOfDay } from "../search/dates.ts";
+import { byName } from "../search/directory.ts";
+import { searchPage } from "../search/page.ts";
+import type { Selection } from "../search/selection.ts";
+import type { WidgetQuery } from "./fields.ts";
+import { findWidget } from "./layout.ts";
+import { openDashboard } from "./store.ts";
+
+export async function readWidget(
+  context: Context,
+  dashboardId: string,
+  id: string,
+): Promise<object> {
+  const { widgets } = await openDashboard(context, dashboardId);
+  const { config, radarId } = findWidget(widgets, id);
+  if (config.type === "query") return runQuery(context, config);
+  throw new Refusal(`That widget is a radar panel: call read_radar with radarId ${radarId}.`);
+}
+
+export async function runQuery(
+  context: Context,
+  request: WidgetQuery & { cursor?: string },
+): Promise<object> {
+  const { query, cursor, groupByRadar, display = "list", limit = 12, activityDays = 30 } = request;
+  const page = display === "list" ? await searchPage(context, { query, limit, cursor }) : undefined;
+  const search = page?.search ?? (await compileSearch(context, { query }, context.now()));
+  const counts = await countByLane(context.db, search.selection);
+  const radars = withMatches(search.selection.radars, counts);
+  return {
+    total: totalOf(counts),
+    items: page?.blips ?? [],
+    nextCursor: page?.nextCursor ?? null,
+    ...(groupByRadar && { radarGroups: radars.map(radarGroup) }),
+    ...(display === "lanes" && { laneGroups: radars.flatMap(laneGroups) }),
+    ...(display === "activity" && (await activityOf(context, search.selection, activityDays))),
+    text: search.text,
+    unresolved: search.problems.length > 0,
+    problems: search.problems,
+    ...explain(search),
+  };
+}
+
+type CountedRadar = Radar & { counts: LaneCount[] };
+
+function withMatches(radars: Radar[], counts: LaneCount[]): CountedRadar[] {
+  const byId = new Map(
+    radars.map((radar): [string, CountedRadar] => [radar.id, { ...radar, counts: [] }]),
+  );
+  for (const count of counts) byId.get(count.radarId)?.counts.push(count);
+  return byName([...byId.values()].filter((radar) => radar.counts.length > 0));
+}
+
+function radarGroup({ id, name, counts }: CountedRadar): object {
+  return { radarId: id, name, total: totalOf(counts) };
+}
+
+/** A status is left over when its blips came from another template, whose lane it was. */
+function laneGroups(radar: CountedRadar): object[] {
+  const totals = new Map(radar.counts.map(({ status, count }) => [status, count]));
+  const lanes = lanesOf(radar);
+  const leftovers = [...totals.keys()]
+    .filter((status) => status !== null)
+    .filter((status) => !lanes.some(({ id }) => id === status))
+    .sort(compareText)
+    .map((id) => ({ id, label: id }));
+  const laneless = totals.has(null) ? [{ id: null, label: "No lane" }] : [];
+  return [...lanes, ...leftovers, ...laneless].map(({ id, label }) => ({
+    radarId: radar.id,
+    name: radar.name,
+    status: id,
+    label,
+    total: totals.get(id) ?? 0,
+  }));
+}
+
+async function activityOf(
+  { db, now }: Context,
+  selection: Selection,
+  days: number,
+): Promise<object> {
+  const to = startOfDay(now()) + DAY;
+  const from = to - days * DAY;
+  const counts = await countByDay(db, selection, from, days);
+  return {
+    activity: counts.map((count, day) => ({ date: isoTime(from + day * DAY).slice(0, 10), count })),
+    activityRange: { days, timezone: "UTC", from: isoTime(from), to: isoTime(to) },
+  };
+}

@@ -1,0 +1,116 @@
+import { z } from "zod";
+import { cursor } from "../cursor.ts";
+import { defineTool } from "../define-tool.ts";
+import { uuid } from "../fields.ts";
+import { dashboardChanges, dashboardId, dashboardName, widgetQuery } from "./fields.ts";
+import { readWidget, runQuery } from "./run.ts";
+import * as dashboards from "./service.ts";
+import { loadDashboards } from "./store.ts";
+
+export const listDashboards = defineTool({
+  name: "list_dashboards",
+  description:
+    "List the person's private dashboards, with their widgets' ids, places and settings.",
+  scope: "radars:read",
+  hints: { readOnly: true },
+  input: z.object({}),
+  examples: [
+    "what dashboards do I have",
+    "show my overview pages",
+    "which widgets are on my home screen",
+    "how is my dashboard laid out",
+    "list the tiles on my status page",
+  ],
+  handler: (_input, context) => loadDashboards(context),
+});
+
+export const createDashboard = defineTool({
+  name: "create_dashboard",
+  description:
+    "Make an empty private dashboard: a grid of radar panels and live queries. " +
+    "Fill it with update_dashboard.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: false },
+  input: z.object({ name: dashboardName }),
+  examples: [
+    "make me a new dashboard",
+    "set up an overview page for all my projects",
+    "I want one screen to watch several boards at once",
+    "start a morning summary view",
+    "create a blank page for widgets",
+  ],
+  handler: ({ name }, context) => dashboards.createDashboard(context, name),
+});
+
+export const updateDashboard = defineTool({
+  name: "update_dashboard",
+  description:
+    "Rename or reorder a dashboard, or change its widgets with one of append, operations or " +
+    "widgets. The grid has 12 columns, without overlaps; widgets are 3×4 or more, counts 2×2.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: true },
+  input: z.strictObject({ dashboardId, ...dashboardChanges.shape }),
+  examples: [
+    "add my project board to the dashboard",
+    "put a counter of open bugs on my overview",
+    "make that widget wider and move it to the top",
+    "take the chart off my home screen",
+    "rename my dashboard",
+    "rearrange the tiles",
+  ],
+  handler: ({ dashboardId: id, ...changes }, context) =>
+    dashboards.updateDashboard(context, id, changes),
+});
+
+export const deleteDashboard = defineTool({
+  name: "delete_dashboard",
+  description: "Delete a dashboard and its widgets. The radars and blips that it showed stay.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: true },
+  input: z.object({ dashboardId }),
+  examples: [
+    "delete that dashboard",
+    "remove my old overview page",
+    "I don't need this summary screen any more",
+    "get rid of the whole page of widgets",
+    "throw away the dashboard but keep my notes",
+  ],
+  async handler({ dashboardId: id }, context) {
+    await dashboards.deleteDashboard(context, id);
+    return { deleted: id };
+  },
+});
+
+export const previewDashboardQuery = defineTool({
+  name: "preview_dashboard_query",
+  description:
+    "Run a widget's query without saving it. Unlike search_blips it counts the matches: " +
+    "in total, and by radar, lane or day.",
+  scope: "radars:read",
+  hints: { readOnly: true },
+  input: widgetQuery.extend({ cursor }),
+  examples: [
+    "how many open tasks do I have altogether",
+    "count the urgent items in each project",
+    "chart how many notes I added each day this month",
+    "break down the bugs by column",
+    "try out this widget before I add it",
+  ],
+  handler: (request, context) => runQuery(context, request),
+});
+
+export const readDashboardWidget = defineTool({
+  name: "read_dashboard_widget",
+  description: "Get the current results of a saved query widget. For a radar panel use read_radar.",
+  scope: "radars:read",
+  hints: { readOnly: true },
+  input: z.object({ dashboardId, widgetId: uuid.describe("From list_dashboards.") }),
+  examples: [
+    "what does that widget show right now",
+    "read the number on my bug counter tile",
+    "refresh the chart on my dashboard",
+    "show the items in the overview's waiting list",
+    "get the latest figures from my saved widget",
+  ],
+  handler: (input, context) => readWidget(context, input.dashboardId, input.widgetId),
+});
