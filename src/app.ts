@@ -12,6 +12,7 @@ import { Refusal } from "./platform/errors.ts";
 import { GuardedFetch } from "./platform/guarded-fetch.ts";
 import { type Keyring, openKeyring } from "./platform/keyring.ts";
 import type { Log } from "./platform/log.ts";
+import { createMailer } from "./platform/mailer.ts";
 import { createRateLimits } from "./platform/rate-limit.ts";
 import { connectRedis, type Redis } from "./platform/redis.ts";
 import { DEFAULT_PORT, type Settings } from "./platform/settings.ts";
@@ -25,6 +26,7 @@ import { openDatabase } from "./storage/open.ts";
 import type { Workspace } from "./workspace/context.ts";
 import { JOBS } from "./workspace/jobs.ts";
 import { notify } from "./workspace/notifications/listener.ts";
+import { rearmReminders } from "./workspace/reminders/arming.ts";
 import { workspaceSource } from "./workspace/tools.ts";
 
 export interface AppOptions {
@@ -109,7 +111,8 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     jobs: new JobQueue(now),
     files: diskStore(settings.dataDir),
     web: new GuardedFetch(settings.privateHosts),
-    listeners: [notify],
+    sendMail: settings.mail && createMailer(settings.mail),
+    listeners: [notify, rearmReminders],
   };
   const worker = new JobWorker(workspace, JOBS);
   if (options.background) worker.start();

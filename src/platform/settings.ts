@@ -16,6 +16,11 @@ export interface ModelSettings {
   hubToken: string | undefined;
 }
 
+export interface MailSettings {
+  smtpUrl: string;
+  from: string;
+}
+
 export interface Settings {
   dataDir: string;
   model: ModelSettings;
@@ -27,6 +32,7 @@ export interface Settings {
   secretKey: string | undefined;
   /** Hosts that a URL from a user may name although they are not public. */
   privateHosts: string[];
+  mail: MailSettings | undefined;
   /** Requests a minute per token; 0 is unlimited. */
   rateLimit: number;
   mcpEnabled: boolean;
@@ -60,6 +66,11 @@ const variables = z.object({
     )
     .refine((hosts) => !hosts.includes(""), "must be hosts without ports, such as ci.lan,10.0.0.5")
     .default([]),
+  RADAR_SMTP_URL: url(/^smtps?$/, "smtps://user:password@mail.example.com"),
+  RADAR_MAIL_FROM: z
+    .string()
+    .regex(/^[^@]+@[^@]+$/, "must be an address such as Radar <radar@example.com>")
+    .optional(),
   RADAR_MODEL: z.string().default(DEFAULT_MODEL),
   RADAR_MODEL_CACHE: z.string().optional(),
   HF_ENDPOINT: url(/^https?$/, "https://huggingface.co"),
@@ -108,10 +119,17 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
     trustProxy: data.RADAR_TRUST_PROXY,
     secretKey: data.RADAR_SECRET_KEY,
     privateHosts: data.RADAR_ALLOW_PRIVATE_HOSTS,
+    mail: mailSettings(data.RADAR_SMTP_URL, data.RADAR_MAIL_FROM),
     rateLimit: data.RADAR_RATE_LIMIT,
     mcpEnabled: data.RADAR_MCP,
     logLevel: data.RADAR_LOG_LEVEL,
   };
+}
+
+function mailSettings(smtpUrl?: string, from?: string): MailSettings | undefined {
+  if (!smtpUrl) return undefined;
+  if (from) return { smtpUrl, from };
+  throw new Refusal("RADAR_MAIL_FROM must be set too, to the address that mail is sent from.");
 }
 
 function withoutTrailingSlash(address: string): string {

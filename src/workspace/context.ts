@@ -3,6 +3,7 @@ import type { Clock } from "../platform/clock.ts";
 import type { GuardedFetch } from "../platform/guarded-fetch.ts";
 import type { Keyring } from "../platform/keyring.ts";
 import type { Log } from "../platform/log.ts";
+import type { SendMail } from "../platform/mailer.ts";
 import type { Rate, RateLimit } from "../platform/rate-limit.ts";
 import { type Db, type Tx, write } from "../storage/database.ts";
 import type { FileStore } from "../storage/files/store.ts";
@@ -25,6 +26,8 @@ export interface Workspace {
   keyring: Keyring;
   /** For every request to an address that a user gave. */
   web: GuardedFetch;
+  /** Undefined unless a mail server is configured. */
+  sendMail: SendMail | undefined;
   rateLimit(rate: Rate): RateLimit;
 }
 

@@ -8,6 +8,7 @@ export type WorkspaceEvent =
   | { type: "comment.created" | "comment.deleted"; blip: Blip; comment: Comment }
   | { type: "comment.updated"; blip: Blip; comment: Comment; before: Comment }
   | { type: "reaction.added" | "reaction.removed"; blip: Blip; reaction: Reaction }
+  | { type: "radar.archived" | "radar.unarchived"; radar: Radar }
   /** A subscription was disabled, or a portal's delivery (no radar) paused. `userId` set it up. */
   | { type: "delivery.failed"; userId: string; name: string; radarId: string | null }
   | SharingEvent;

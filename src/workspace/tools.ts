@@ -14,6 +14,7 @@ import * as layout from "./radars/layout-tools.ts";
 import * as radars from "./radars/tools.ts";
 import * as reactions from "./reactions/tools.ts";
 import * as reading from "./reading/tools.ts";
+import * as reminders from "./reminders/tools.ts";
 import * as search from "./search/tools.ts";
 import * as radarSharing from "./sharing/radar-tools.ts";
 import * as topicSharing from "./sharing/topic-tools.ts";
@@ -37,7 +38,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
   group("Radars and templates", radars, layout),
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
   group("Dashboards", dashboards),
-  group("Notifications and reminders", notifications),
+  group("Notifications and reminders", notifications, reminders),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];
 

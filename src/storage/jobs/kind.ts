@@ -11,6 +11,8 @@ export interface JobKind<Host, Payload> {
   name: string;
   /** Makes the kind recur, this many milliseconds after each run, with a null payload. */
   every?: number;
+  /** False leaves these jobs to a process that has what they need. */
+  runsOn?(host: Host): boolean;
   /**
    * Runs at least once: again after a kill, and with growing waits if it throws. So it must be
    * safe to repeat, and should read what is true now rather than trust an old payload.

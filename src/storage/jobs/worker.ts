@@ -34,7 +34,8 @@ export class JobWorker<Host extends Base> {
 
   constructor(host: Host, kinds: readonly JobKind<Host, unknown>[]) {
     this.#host = host;
-    this.#kinds = new Map(kinds.map((kind) => [kind.name, kind]));
+    const runnable = kinds.filter((kind) => kind.runsOn?.(host) ?? true);
+    this.#kinds = new Map(runnable.map((kind) => [kind.name, kind]));
     setMaxListeners(0, this.#stopping.signal);
   }
 

@@ -40,14 +40,14 @@ export interface NotificationTables {
   emailPreferences: {
     userId: string;
     enabled: boolean;
-    /** Only the kinds that were chosen. */
+    /** A kind that is left out has its default. */
     kinds: JSONColumnType<Partial<Record<NotificationKind, boolean>>>;
   };
   reminders: {
     blipId: string;
     userId: string;
     leadMinutes: number;
-    /** When to look at it next. Null once that has been done, or if the time was already past. */
+    /** When it will fire. Null while it is paused, and once its time has come and gone. */
     armedFor: number | null;
     /** The due date for which it last fired. */
     firedFor: number | null;

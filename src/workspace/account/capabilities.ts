@@ -21,6 +21,11 @@ const PERSON_ONLY = [
     act: "Invite an address that has no account",
     where: "the radar's or topic's page in the console",
   },
+  {
+    act: "Change notification levels or email preferences",
+    where: "Settings, Notifications in the console",
+  },
+  { act: "Set or clear a reminder", where: "the blip's page in the console" },
 ];
 
 /** `groups` is a function because this tool is in one of them. */

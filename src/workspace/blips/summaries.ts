@@ -7,6 +7,7 @@ import type { Blip, Radar, StoredFile } from "../model.ts";
 import { archivedAt } from "./archive.ts";
 import { attachmentsOf, describeAttachment } from "./attachments.ts";
 import { describeTally, type Tally, talliesOf } from "./reactions.ts";
+import { type PresentedReminder, remindersOf } from "./reminders.ts";
 import { type Successor, successorsOf } from "./supersedes.ts";
 
 const BODY_SHOWN = 1200;
@@ -29,6 +30,14 @@ const COLUMNS = [
 type Row = Pick<Blip, (typeof COLUMNS)[number] | "id" | "createdAt" | "body"> &
   Pick<Radar, "archiveWindow">;
 
+/** What other tables hold about a blip. */
+interface Related {
+  successor?: Successor;
+  tallies?: Tally[];
+  files?: StoredFile[];
+  reminder?: PresentedReminder;
+}
+
 /** The shape of a blip in every list. */
 export interface BlipSummary
   extends Pick<
@@ -37,7 +46,7 @@ export interface BlipSummary
   > {
   dueAt: string | null;
   createdAt: string;
-  reminder: null;
+  reminder: PresentedReminder | null;
   attachments: string[];
   status?: string;
   supersedes?: string;
@@ -60,10 +69,17 @@ export async function summarizeBlips(context: Context, ids: string[]): Promise<B
   const successors = await successorsOf(context.db, ids);
   const tallies = await talliesOf(context, ids);
   const files = await attachmentsOf(context.db, ids);
+  const reminders = await remindersOf(context, ids);
   const now = context.now();
   return ids.flatMap((id) => {
     const row = rows.get(id);
-    return row ? [summarize(row, now, successors.get(id), tallies.get(id), files.get(id))] : [];
+    if (!row) return [];
+    return summarize(row, now, {
+      successor: successors.get(id),
+      tallies: tallies.get(id),
+      files: files.get(id),
+      reminder: reminders.get(id),
+    });
   });
 }
 
@@ -78,13 +94,8 @@ async function loadRows(db: Db, ids: string[]): Promise<Map<string, Row>> {
   return new Map(rows.map((row) => [row.id, row]));
 }
 
-function summarize(
-  row: Row,
-  now: number,
-  successor?: Successor,
-  tallies?: Tally[],
-  files: StoredFile[] = [],
-): BlipSummary {
+function summarize(row: Row, now: number, related: Related): BlipSummary {
+  const { successor, tallies, files = [], reminder = null } = related;
   const { id, radarId, kind, state, status, title, body, url, tags, pinned, commentCount } = row;
   return {
     id,
@@ -103,7 +114,7 @@ function summarize(
     archivedAt: isoTime(archivedAt(row, row, now)) ?? undefined,
     supersedes: row.supersedesId ?? undefined,
     supersededBy: successor,
-    reminder: null,
+    reminder,
     attachments: files.map(describeAttachment),
     ...(commentCount > 0 && { commentCount, commentsVia: "list_comments" }),
     reactions: tallies?.map(describeTally),

@@ -14,7 +14,8 @@ export async function announceBlip(change: Change, blip: Blip): Promise<void> {
   const readers = await othersReading(change, blip);
   const place = placeOf(blip);
   const rest = await tellMentioned(change, place, readers, blip);
-  const told = rest.filter(({ level }) => level === "all");
+  const fromOutside = isAutomated(change);
+  const told = rest.filter(({ level, owns }) => level === "all" || (owns && fromOutside));
   await tell(change, { kind: "blip", ...place }, told);
 }
 
@@ -56,6 +57,13 @@ export async function announceReaction(change: Change, blip: Blip): Promise<void
   await tell(change, { kind: "reaction", ...placeOf(blip) }, author);
 }
 
+/** Tells the person for whom a reminder acts. */
+export async function announceDue(change: Change, blip: Blip): Promise<void> {
+  const readers = await audienceOf(change.db, blip.radarId);
+  const person = readers.filter(({ userId }) => userId === change.actor.user.id);
+  await tell(change, { kind: "due", ...placeOf(blip) }, person);
+}
+
 /** Tells those whom a text names, unless it named them `before`. Answers the other readers. */
 async function tellMentioned(
   change: Change,
@@ -90,10 +98,14 @@ async function involvedIn({ db }: Change, blip: Blip): Promise<Set<string | null
   return new Set([blip, ...commenters].map(({ authorId }) => authorId));
 }
 
-/** Nobody is told of their own act. */
-async function othersReading({ db, actor }: Change, blip: Blip): Promise<Reader[]> {
-  const readers = await audienceOf(db, blip.radarId);
-  return readers.filter(({ userId }) => userId !== actor.user.id);
+/** Nobody is told of their own act. What runs on their authority is not their act. */
+async function othersReading(change: Change, blip: Blip): Promise<Reader[]> {
+  const readers = await audienceOf(change.db, blip.radarId);
+  return readers.filter(({ userId }) => isAutomated(change) || userId !== change.actor.user.id);
+}
+
+function isAutomated({ actor }: Change): boolean {
+  return actor.connection?.automation !== undefined;
 }
 
 function placeOf(blip: Blip, comment?: Comment): Place {

@@ -1,7 +1,20 @@
 import { type Expression, type SqlBool, sql } from "kysely";
-import type { Db, Tx } from "../../storage/database.ts";
+import { DAY, HOUR } from "../../platform/clock.ts";
+import { type Db, type Tx, write } from "../../storage/database.ts";
 import { grants } from "../access/readable.ts";
+import type { WorkspaceJob } from "../context.ts";
 import type { Blip, Comment, Topic } from "../model.ts";
+
+const KEPT_ONCE_READ = 60 * DAY;
+
+export const purgeNotifications: WorkspaceJob = {
+  name: "notifications.purge",
+  every: HOUR,
+  async run({ db, now }) {
+    const cutoff = now() - KEPT_ONCE_READ;
+    await write(db, (tx) => tx.deleteFrom("notifications").where("readAt", "<", cutoff).execute());
+  },
+};
 
 /** On `notifications`: it is about no radar, or about one that its person can read. */
 export function withinReach(db: Db): Expression<SqlBool> {

@@ -1,3 +1,4 @@
+import { readersOf } from "../access/readable.ts";
 import type { Listener } from "../events.ts";
 import {
   announceBlip,
@@ -27,6 +28,13 @@ export const notify: Listener = async (change, event) => {
       return forgetComment(db, event.comment);
     case "reaction.added":
       return announceReaction(change, event.blip);
+    case "delivery.failed": {
+      const { userId, radarId, name: cause } = event;
+      const readers = radarId === null ? undefined : await readersOf(db, [radarId]);
+      if (readers && !readers.some(({ id }) => id === userId)) return;
+      const news = { kind: "subscription_failed", radarId, cause } as const;
+      return raise(change, news, [personalQueue(userId)]);
+    }
 
     case "radar.shared": {
       const { radar, userId } = event;

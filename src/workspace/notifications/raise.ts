@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import type { Actor } from "../../accounts/actor.ts";
 import type { Change } from "../context.ts";
+import { queueMail } from "./mail.ts";
 import type { Notification, NotificationKind, Queue } from "./model.ts";
 
 /** What happened, and where. Its `cause` is the actor unless it says otherwise. */
@@ -7,11 +9,11 @@ export type News = { kind: NotificationKind } & Partial<
   Pick<Notification, "radarId" | "topicId" | "blipId" | "commentId" | "cause">
 >;
 
-/** Puts news in these queues, as a line of its own or folded into an unread one. */
+/** Puts news in these queues, folded into an unread line or as a new one, which is also mailed. */
 export async function raise(change: Change, news: News, queues: Queue[]): Promise<void> {
   if (queues.length === 0) return;
   const { db, actor, now } = change;
-  const latest = { cause: actor.user.name, ...news, raisedAt: now(), seen: false };
+  const latest = { cause: nameOf(actor), ...news, raisedAt: now(), seen: false };
   const openLines = await linesToFoldInto(change, news);
   for (const queue of queues) {
     const openLine = openLines.get(keyOf(queue));
@@ -22,10 +24,9 @@ export async function raise(change: Change, news: News, queues: Queue[]): Promis
         .where("id", "=", openLine)
         .execute();
     } else {
-      await db
-        .insertInto("notifications")
-        .values({ id: randomUUID(), ...queue, ...latest, count: 1 })
-        .execute();
+      const line = { id: randomUUID(), ...queue, ...latest, count: 1 };
+      await db.insertInto("notifications").values(line).execute();
+      await queueMail(change, line);
     }
   }
 }
@@ -42,6 +43,10 @@ async function linesToFoldInto({ db }: Change, news: News): Promise<Map<string, 
     .orderBy("raisedAt")
     .execute();
   return new Map(lines.map((line) => [keyOf(line), line.id]));
+}
+
+function nameOf({ user, connection }: Actor): string {
+  return connection?.automation ? connection.label : user.name;
 }
 
 function keyOf({ userId, agentId }: Queue): string {

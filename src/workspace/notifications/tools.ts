@@ -3,6 +3,7 @@ import { cursor } from "../cursor.ts";
 import { defineTool } from "../define-tool.ts";
 import { pageLimit, radarId, uuid } from "../fields.ts";
 import { NOTIFICATION_KINDS } from "./model.ts";
+import * as settings from "./settings.ts";
 import * as tray from "./tray.ts";
 
 export const listNotifications = defineTool({
@@ -68,4 +69,22 @@ export const markNotificationsSeen = defineTool({
     "stop showing these updates as new",
   ],
   handler: (_input, context) => tray.markSeen(context),
+});
+
+export const getNotificationSettings = defineTool({
+  name: "get_notification_settings",
+  description:
+    "Read the person's email and push preferences and their notification level on each radar. " +
+    "Only they can change these, in the console.",
+  scope: "radars:read",
+  hints: { readOnly: true },
+  input: z.object({}),
+  examples: [
+    "which projects have I muted",
+    "do I get an email when someone comments",
+    "why am I not being alerted about this board",
+    "am I following everything on that list",
+    "show my alert preferences",
+  ],
+  handler: (_input, context) => settings.getNotificationSettings(context),
 });

@@ -1,6 +1,7 @@
 import type { Insertable } from "kysely";
 import type { Tables } from "../../storage/tables/index.ts";
 import type { Change } from "../context.ts";
+import { emit } from "../events.ts";
 import type { Radar } from "../model.ts";
 import { normalizeTag } from "../tags.ts";
 import { archiveWindowOf } from "./templates.ts";
@@ -14,6 +15,9 @@ export async function insertRadar(change: Change, draft: Radar): Promise<Radar> 
 export async function saveRadar(change: Change, before: Radar, draft: Radar): Promise<Radar> {
   const radar = await withDerived(change, draft, before);
   await change.db.updateTable("radars").set(toRow(radar)).where("id", "=", radar.id).execute();
+  if (radar.archived !== before.archived) {
+    await emit(change, { type: radar.archived ? "radar.archived" : "radar.unarchived", radar });
+  }
   return radar;
 }
 

@@ -5,6 +5,7 @@ import { attachmentsOf, presentAttachment } from "../blips/attachments.ts";
 import { presentMentions } from "../blips/mentions.ts";
 import { loadBlip, openBlip } from "../blips/open.ts";
 import { talliesOf } from "../blips/reactions.ts";
+import { remindersOf } from "../blips/reminders.ts";
 import { successorsOf } from "../blips/supersedes.ts";
 import type { Context } from "../context.ts";
 import { peopleById } from "../people.ts";
@@ -29,7 +30,7 @@ export async function getBlip(context: Context, id: string): Promise<object> {
     tags: blip.tags,
     pinned: blip.pinned,
     dueAt: isoTime(blip.dueAt),
-    reminder: null,
+    reminder: (await remindersOf(context, [id])).get(id) ?? null,
     supersedes: blip.supersedesId,
     supersedesTitle: replaced?.title ?? null,
     supersededBy: (await successorsOf(db, [id])).get(id) ?? null,

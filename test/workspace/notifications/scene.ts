@@ -1,3 +1,4 @@
+import { localActor } from "../../../src/accounts/actor.ts";
 import { setNotificationLevel } from "../../../src/workspace/notifications/settings.ts";
 import { test as base } from "../../support/app.ts";
 import { grant, seedRadar } from "../scene.ts";
@@ -25,3 +26,9 @@ export const markRead = (client, which) => client.call("mark_notifications_read"
 
 export const react = (client, blipId, reaction = "up") =>
   client.call("react_to_blip", { blipId, reaction });
+
+/** The context in which a service sees a token with every scope. */
+export const asConnection = (app, { user }) => ({
+  ...app.inner.workspace,
+  actor: localActor(user),
+});

@@ -1,4 +1,5 @@
 import { expect } from "vitest";
+import { DAY } from "../../../src/platform/clock.ts";
 import { grant, NO_RADAR, seedBlip, seedComment, seedRadar, UNUSED_ID } from "../scene.ts";
 import { markRead, test, trayOf } from "./scene.ts";
 
@@ -81,4 +82,18 @@ test("a read-only connection lists but does not mark", async ({ app, ada }) => {
   expect(await trayOf(reader)).toEqual([]);
   await expect(markRead(reader, { all: true })).rejects.toThrow(lacking);
   await expect(reader.call("mark_notifications_seen")).rejects.toThrow(lacking);
+});
+
+test("a line is purged 60 days after it was read", async ({ app, ada, bob, radarId }) => {
+  for (const body of ["@ada unread", "@ada read"]) await seedBlip(bob, radarId, body);
+  const afterDays = async (days) => {
+    app.advanceClock(days * DAY);
+    await app.runJobs();
+    return excerpts(ada);
+  };
+  await afterDays(30);
+  await markRead(ada, { ids: [(await trayOf(ada))[0].id] });
+
+  expect(await afterDays(59)).toEqual(["@ada read", "@ada unread"]);
+  expect(await afterDays(2)).toEqual(["@ada unread"]);
 });

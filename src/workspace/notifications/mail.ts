@@ -1,0 +1,63 @@
+import { messageOf } from "../../platform/errors.ts";
+import { isBounce, type Letter } from "../../platform/mailer.ts";
+import type { Change, Workspace, WorkspaceJob } from "../context.ts";
+import { excerptOf, type Line, loadLines, summaryOf } from "./lines.ts";
+import type { Notification } from "./model.ts";
+import { emailPreferencesOf } from "./settings.ts";
+
+/** Nothing is mailed to an agent. */
+export async function queueMail(
+  { db, jobs, sendMail }: Change,
+  { id, agentId }: Pick<Notification, "id" | "agentId">,
+): Promise<void> {
+  if (sendMail && agentId === null) await jobs.enqueue(db, mailNotification, { id });
+}
+
+/** Worded when it is sent: one that was deleted meanwhile, as with lost access, is not. */
+export const mailNotification: WorkspaceJob<{ id: string }> = {
+  name: "notification.mail",
+  runsOn: ({ sendMail }) => sendMail !== undefined,
+  async run(workspace, { id }, { signal }) {
+    const [line] = await loadLines(workspace.db, [id]);
+    const to = line && (await addressIfWanted(workspace, line));
+    if (!line || !to) return;
+    try {
+      await workspace.sendMail?.({ to, ...compose(workspace, line) }, signal);
+    } catch (error) {
+      if (!isBounce(error)) throw error;
+      workspace.log.warn(`The mail server refused a notification: ${messageOf(error)}`);
+    }
+  },
+};
+
+async function addressIfWanted(
+  { db }: Workspace,
+  { userId, kind }: Line,
+): Promise<string | undefined> {
+  const { enabled, kinds } = await emailPreferencesOf(db, userId);
+  if (!enabled || !kinds[kind]) return undefined;
+  const active = await db
+    .selectFrom("users")
+    .select("email")
+    .where("id", "=", userId)
+    .where("suspended", "=", false)
+    .executeTakeFirst();
+  return active?.email;
+}
+
+function compose({ appUrl }: Workspace, line: Line): Omit<Letter, "to"> {
+  const subject = summaryOf(line);
+  const excerpt = excerptOf(line);
+  const paragraphs = [
+    subject,
+    excerpt && `> ${excerpt}`,
+    appUrl + pathOf(line),
+    `Choose what is mailed to you: ${appUrl}/settings/notifications`,
+  ];
+  return { subject, text: paragraphs.filter(Boolean).join("\n\n") };
+}
+
+function pathOf({ blipId, radarId, topicId }: Line): string {
+  if (blipId) return `/blips/${blipId}`;
+  return radarId ? `/radars/${radarId}` : `/topics/${topicId}`;
+}
