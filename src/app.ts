@@ -23,6 +23,7 @@ import { diskStore } from "./storage/files/disk.ts";
 import { JobQueue } from "./storage/jobs/queue.ts";
 import { JobWorker } from "./storage/jobs/worker.ts";
 import { openDatabase } from "./storage/open.ts";
+import { architectureRules } from "./workspace/architecture/rules.ts";
 import type { Workspace } from "./workspace/context.ts";
 import { JOBS } from "./workspace/jobs.ts";
 import { notify } from "./workspace/notifications/listener.ts";
@@ -112,6 +113,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     files: diskStore(settings.dataDir),
     web: new GuardedFetch(settings.privateHosts),
     sendMail: settings.mail && createMailer(settings.mail),
+    templateRules: { architecture: architectureRules },
     listeners: [notify, rearmReminders],
   };
   const worker = new JobWorker(workspace, JOBS);

@@ -10,6 +10,7 @@ import type { FileStore } from "../storage/files/store.ts";
 import type { JobKind } from "../storage/jobs/kind.ts";
 import type { JobQueue } from "../storage/jobs/queue.ts";
 import type { Listener } from "./events.ts";
+import type { RulesByTemplate } from "./template-rules.ts";
 
 /** What the workspace's services are built on. */
 export interface Workspace {
@@ -19,6 +20,7 @@ export interface Workspace {
   appUrl: string;
   /** `appUrl`, for a URL to fetch or post to. Refuses if no server is known to answer there. */
   servedUrl(): string;
+  templateRules: RulesByTemplate;
   listeners: readonly Listener[];
   log: Log;
   jobs: JobQueue;

@@ -2,6 +2,7 @@ import type { Source } from "../mcp/catalog.ts";
 import { bindTool } from "../mcp/define-tool.ts";
 import { capabilitiesTool } from "./account/capabilities.ts";
 import * as account from "./account/tools.ts";
+import * as architecture from "./architecture/tools.ts";
 import * as blips from "./blips/tools.ts";
 import * as comments from "./comments/tools.ts";
 import type { Workspace } from "./context.ts";
@@ -36,6 +37,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
   group("Capture, edit and discuss", blips, uploads, comments, reactions),
   group("Read and search", reading, search, files),
   group("Radars and templates", radars, layout),
+  group("Architecture", architecture),
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
   group("Dashboards", dashboards),
   group("Notifications and reminders", notifications, reminders),

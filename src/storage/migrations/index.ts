@@ -1,4 +1,5 @@
 import { accounts } from "./accounts.ts";
+import { architecture } from "./architecture.ts";
 import { blips } from "./blips.ts";
 import { comments } from "./comments.ts";
 import { dashboards } from "./dashboards.ts";
@@ -24,6 +25,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   invitations,
   blips,
   fullText,
+  architecture,
   comments,
   notifications,
   files,

@@ -1,4 +1,5 @@
 import type { AccountTables } from "./accounts.ts";
+import type { ArchitectureTables } from "./architecture.ts";
 import type { DashboardTables } from "./dashboards.ts";
 import type { DiscoveryTables } from "./discovery.ts";
 import type { FileTables } from "./files.ts";
@@ -18,6 +19,7 @@ export type Tables = AccountTables &
   DiscoveryTables &
   JobTables &
   WorkspaceTables &
+  ArchitectureTables &
   SharingTables &
   NotificationTables &
   FileTables;

@@ -66,5 +66,6 @@ export async function capture(
   });
   await attach(change, id, fields.attachments ?? []);
   if (replaced) await retireReplaced(change, radar, replaced);
+  await change.templateRules[radar.template]?.blipSaved(change, radar, blip);
   return blip;
 }

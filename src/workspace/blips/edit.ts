@@ -19,13 +19,17 @@ export function updateBlip(
   return transact(context, async (change) => {
     const { blip, radar } = await openBlip(change, id, "editor");
     const destination = changes.radarId ? await openDestination(change, changes.radarId) : radar;
+    if (destination.id !== radar.id) {
+      await change.templateRules[radar.template]?.blipLeaving(change, blip, "moved");
+    }
     return edit(change, blip, destination, changes);
   });
 }
 
 export function deleteBlip(context: Context, id: string): Promise<void> {
   return transact(context, async (change) => {
-    const { blip } = await openBlip(change, id, "editor");
+    const { blip, radar } = await openBlip(change, id, "editor");
+    await change.templateRules[radar.template]?.blipLeaving(change, blip, "deleted");
     await unlinkSuccessors(change, blip);
     await removeBlip(change, blip);
   });
@@ -59,6 +63,7 @@ export async function edit(
     mentions: rewritten ? await resolveMentions(db, radar.id, content.body) : before.mentions,
   });
   if (replaced) await retireReplaced(change, radar, replaced);
+  await change.templateRules[radar.template]?.blipSaved(change, radar, blip, before);
   return blip;
 }
 

@@ -4,6 +4,7 @@ import { tags } from "../tags.ts";
 import { uploads } from "./attachments.ts";
 
 export const TITLE_LENGTH = 300;
+export const BODY_LENGTH = 100_000;
 
 export const webUrl = z
   .string()
@@ -16,7 +17,7 @@ export const webUrl = z
 
 export const blipFields = z
   .object({
-    body: z.string().max(100_000).describe("Markdown."),
+    body: z.string().max(BODY_LENGTH).describe("Markdown."),
     title: z.string().trim().max(TITLE_LENGTH),
     url: webUrl.nullable(),
     kind,

@@ -12,7 +12,7 @@ export function withoutCode(markdown: string): string {
     .join("");
 }
 
-function withoutFences(markdown: string): string {
+export function withoutFences(markdown: string): string {
   let open: string | undefined;
   const lines = markdown.split("\n").map((line) => {
     const [, fence, rest = ""] = /^\s*(`{3,}|~{3,})(.*)/.exec(line) ?? [];

@@ -91,6 +91,9 @@ async function applyChanges(change: Change, before: Radar, changes: RadarChanges
     throw new Refusal("Only a smart radar has a filter: make one with create_smart_radar.");
   }
   checkTemplate(radar);
+  if (radar.template !== before.template) {
+    await change.templateRules[before.template]?.templateLeaving(change, before);
+  }
   if (changes.topicId) await checkGrouping(change, before, changes.topicId);
   return {
     ...radar,

@@ -10,7 +10,7 @@ export interface Template {
   /** `captured` is newest first; `queue` by lane, then oldest; `chronicle` by lane, then newest. */
   order: "captured" | "queue" | "chronicle";
   lanes: Lane[];
-  /** Where new blips land, if not in the first lane. */
+  /** Where new blips land, whatever the radar's `defaultStatus`. */
   landingLaneId?: string;
   acceptsCustomLanes?: true;
   /** A lane that the template's own rules move blips to. */
@@ -135,8 +135,8 @@ export function findLane(radar: Layout, id: string | null | undefined): Lane | u
 /** Where a new blip goes when nothing says otherwise. */
 export function landingLaneOf(radar: Layout): Lane | undefined {
   return (
-    findLane(radar, radar.templateConfig.defaultStatus) ??
     findLane(radar, TEMPLATES[radar.template].landingLaneId) ??
+    findLane(radar, radar.templateConfig.defaultStatus) ??
     lanesOf(radar)[0]
   );
 }
