@@ -1,13 +1,12 @@
 import { DAY, isoTime } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { compareText } from "../../platform/text.ts";
+import { byName, compareText } from "../../platform/text.ts";
 import type { Context } from "../context.ts";
 import type { Radar } from "../model.ts";
 import { lanesOf } from "../radars/templates.ts";
 import { compileSearch, explain } from "../search/compile.ts";
 import { countByDay, countByLane, type LaneCount, totalOf } from "../search/counts.ts";
 import { startOfDay } from "../search/dates.ts";
-import { byName } from "../search/directory.ts";
 import { searchPage } from "../search/page.ts";
 import type { Selection } from "../search/selection.ts";
 import type { WidgetQuery } from "./fields.ts";

@@ -1,4 +1,3 @@
-import { compareText } from "../../platform/text.ts";
 import { type Person, readableRadars, readersOf } from "../access/readable.ts";
 import { readableTopics } from "../access/topics.ts";
 import type { Context } from "../context.ts";
@@ -53,10 +52,4 @@ export function named<Item extends Named>(items: Item[], value: string): Item[] 
 
 function folded(name: string): string {
   return name.toLowerCase().normalize("NFC");
-}
-
-const alphabet = new Intl.Collator("en");
-
-export function byName<Item extends { id: string; name: string }>(items: Item[]): Item[] {
-  return items.toSorted((a, b) => alphabet.compare(a.name, b.name) || compareText(a.id, b.id));
 }

@@ -1,6 +1,7 @@
+import { byName } from "../../platform/text.ts";
 import type { Context } from "../context.ts";
 import { countByLane, totalOf } from "./counts.ts";
-import { byName, directoryOf } from "./directory.ts";
+import { directoryOf } from "./directory.ts";
 import { select } from "./selection.ts";
 import { VOCABULARY } from "./values.ts";
 
