@@ -1,3 +1,4 @@
+import dns from "node:dns/promises";
 import { createDiscovery } from "./discovery/create.ts";
 import { radarDoor } from "./discovery/door.ts";
 import type { Discovery } from "./discovery/visit.ts";
@@ -24,7 +25,7 @@ import { JobQueue } from "./storage/jobs/queue.ts";
 import { JobWorker } from "./storage/jobs/worker.ts";
 import { openDatabase } from "./storage/open.ts";
 import { architectureRules } from "./workspace/architecture/rules.ts";
-import type { Workspace } from "./workspace/context.ts";
+import type { InboundEmail, Workspace } from "./workspace/context.ts";
 import { JOBS } from "./workspace/jobs.ts";
 import { notify } from "./workspace/notifications/listener.ts";
 import { rearmReminders } from "./workspace/reminders/arming.ts";
@@ -45,6 +46,7 @@ export interface AppOptions {
   /** The number of tools from which search uses its neighbour graph. */
   graphFrom?: number;
   now?: Clock;
+  resolveTxt?: InboundEmail["resolveTxt"];
 }
 
 export interface App extends HttpServices {
@@ -95,7 +97,7 @@ export async function startApp(options: AppOptions): Promise<App> {
 
 function wire(options: AppOptions, resources: Resources, closers: Closers): App {
   const { db, redis, keyring, listener } = resources;
-  const { settings, log, now = Date.now } = options;
+  const { settings, log, now = Date.now, resolveTxt = dns.resolveTxt } = options;
   const served = settings.publicUrl ?? listener?.url;
   const appUrl = served ?? `http://127.0.0.1:${DEFAULT_PORT}`;
   const servedUrl = (): string => served ?? refuseUnserved();
@@ -111,6 +113,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     rateLimit,
     jobs: new JobQueue(now),
     files: diskStore(settings.dataDir),
+    inboundEmail: settings.inboundEmail && { ...settings.inboundEmail, resolveTxt },
     web: new GuardedFetch(settings.privateHosts),
     sendMail: settings.mail && createMailer(settings.mail),
     templateRules: { architecture: architectureRules },

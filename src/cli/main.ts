@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { Refusal } from "../platform/errors.ts";
 import { PRODUCT } from "../platform/package.ts";
+import { emailCommand } from "./email.ts";
 import { searchCommand } from "./search.ts";
 import { serveCommand } from "./serve.ts";
 import { stdioCommand } from "./stdio.ts";
@@ -27,7 +28,14 @@ const program = new Command(PRODUCT.name)
   .showHelpAfterError("(--help shows the usage)")
   .addHelpText("after", VARIABLES);
 
-for (const addCommand of [serveCommand, stdioCommand, searchCommand, userCommand, tokenCommand]) {
+for (const addCommand of [
+  serveCommand,
+  stdioCommand,
+  searchCommand,
+  userCommand,
+  tokenCommand,
+  emailCommand,
+]) {
   addCommand(program);
 }
 

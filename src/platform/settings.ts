@@ -21,6 +21,14 @@ export interface MailSettings {
   from: string;
 }
 
+export interface InboundEmailSettings {
+  domain: string;
+  /** Signs the relay's requests. */
+  secret: string;
+  /** Whether the relay's word for the sender stands in for DKIM. */
+  trustRelay: boolean;
+}
+
 export interface Settings {
   dataDir: string;
   model: ModelSettings;
@@ -36,6 +44,7 @@ export interface Settings {
   /** Requests a minute per token; 0 is unlimited. */
   rateLimit: number;
   mcpEnabled: boolean;
+  inboundEmail: InboundEmailSettings | undefined;
   logLevel: string;
 }
 
@@ -80,6 +89,12 @@ const variables = z.object({
     .regex(/^\d+$/, "must be a whole number of requests a minute, or 0 for no limit")
     .transform(Number)
     .default(1200),
+  RADAR_EMAIL_DOMAIN: z
+    .hostname("must be a domain such as in.example.com")
+    .toLowerCase()
+    .optional(),
+  RADAR_EMAIL_SECRET: z.string().min(32, "must be at least 32 random characters").optional(),
+  RADAR_EMAIL_TRUST_RELAY: onOrOff.default(false),
   RADAR_MCP: onOrOff.default(true),
   RADAR_LOG_LEVEL: z
     .string()
@@ -122,6 +137,7 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
     mail: mailSettings(data.RADAR_SMTP_URL, data.RADAR_MAIL_FROM),
     rateLimit: data.RADAR_RATE_LIMIT,
     mcpEnabled: data.RADAR_MCP,
+    inboundEmail: inboundEmailOf(data),
     logLevel: data.RADAR_LOG_LEVEL,
   };
 }
@@ -130,6 +146,12 @@ function mailSettings(smtpUrl?: string, from?: string): MailSettings | undefined
   if (!smtpUrl) return undefined;
   if (from) return { smtpUrl, from };
   throw new Refusal("RADAR_MAIL_FROM must be set too, to the address that mail is sent from.");
+}
+
+function inboundEmailOf(data: z.output<typeof variables>): InboundEmailSettings | undefined {
+  const { RADAR_EMAIL_DOMAIN: domain, RADAR_EMAIL_SECRET: secret } = data;
+  if (!domain || !secret) return undefined;
+  return { domain, secret, trustRelay: data.RADAR_EMAIL_TRUST_RELAY };
 }
 
 function withoutTrailingSlash(address: string): string {

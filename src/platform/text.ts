@@ -29,3 +29,14 @@ const alphabet = new Intl.Collator("en");
 export function byName<Item extends { id: string; name: string }>(items: Item[]): Item[] {
   return items.toSorted((a, b) => alphabet.compare(a.name, b.name) || compareText(a.id, b.id));
 }
+
+/** Outside text, with what PostgreSQL cannot store replaced: NUL and lone surrogates. */
+export function storable(text: string): string {
+  return text.toWellFormed().replaceAll("\0", "\uFFFD");
+}
+
+/** Outside text as a name or title: storable, on one line, cut to `length`. Null if it is blank. */
+export function asLabel(text: string | null | undefined, length: number): string | null {
+  const line = storable(text ?? "").replace(/\s+/g, " ");
+  return head(line.trim(), length) || null;
+}

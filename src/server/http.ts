@@ -2,6 +2,7 @@ import type { RequestListener } from "node:http";
 import { Router } from "@koa/router";
 import Koa from "koa";
 import type { Workspace } from "../workspace/context.ts";
+import { emailRoutes } from "./email-routes.ts";
 import { fileRoutes } from "./file-routes.ts";
 import { guardHostAndOrigin } from "./host-guard.ts";
 import { answerErrors, HttpError, plainErrorBody } from "./http-error.ts";
@@ -23,6 +24,7 @@ export function createRequestListener(services: HttpServices): RequestListener {
   koa.use(guardHostAndOrigin(services.appUrl));
   koa.use(mcpRoutes(services).routes());
   koa.use(fileRoutes(services.workspace).routes());
+  koa.use(emailRoutes(services.workspace).routes());
   koa.use(() => {
     throw new HttpError(404, "Nothing is here. MCP clients connect to /radar or /mcp.");
   });

@@ -5,6 +5,7 @@ import type { Keyring } from "../platform/keyring.ts";
 import type { Log } from "../platform/log.ts";
 import type { SendMail } from "../platform/mailer.ts";
 import type { Rate, RateLimit } from "../platform/rate-limit.ts";
+import type { InboundEmailSettings } from "../platform/settings.ts";
 import { type Db, type Tx, write } from "../storage/database.ts";
 import type { FileStore } from "../storage/files/store.ts";
 import type { JobKind } from "../storage/jobs/kind.ts";
@@ -25,12 +26,19 @@ export interface Workspace {
   log: Log;
   jobs: JobQueue;
   files: FileStore;
+  /** Undefined while capture from a relay is off. */
+  inboundEmail: InboundEmail | undefined;
   keyring: Keyring;
   /** For every request to an address that a user gave. */
   web: GuardedFetch;
   /** Undefined unless a mail server is configured. */
   sendMail: SendMail | undefined;
   rateLimit(rate: Rate): RateLimit;
+}
+
+export interface InboundEmail extends InboundEmailSettings {
+  /** Looks up senders' DKIM keys. */
+  resolveTxt(name: string): Promise<string[][]>;
 }
 
 /** A kind of background job. It runs once it is listed in `jobs.ts`. */

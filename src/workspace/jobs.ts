@@ -1,4 +1,7 @@
 import type { WorkspaceJob } from "./context.ts";
+import { forgetOldMail } from "./email/receipts.ts";
+import { pollFeed } from "./feeds/poll.ts";
+import { forgetRemovedFeeds } from "./feeds/service.ts";
 import { sweepFiles } from "./files/sweep.ts";
 import { purgeNotifications } from "./notifications/forget.ts";
 import { mailNotification } from "./notifications/mail.ts";
@@ -9,5 +12,8 @@ export const JOBS: readonly WorkspaceJob<unknown>[] = [
   fireReminders,
   mailNotification,
   purgeNotifications,
+  forgetRemovedFeeds,
+  pollFeed,
+  forgetOldMail,
   sweepFiles,
 ];

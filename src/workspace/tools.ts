@@ -8,6 +8,8 @@ import * as comments from "./comments/tools.ts";
 import type { Workspace } from "./context.ts";
 import * as dashboards from "./dashboards/tools.ts";
 import type { WorkspaceTool } from "./define-tool.ts";
+import * as email from "./email/tools.ts";
+import * as feeds from "./feeds/tools.ts";
 import * as files from "./files/tools.ts";
 import * as uploads from "./files/upload-tools.ts";
 import * as notifications from "./notifications/tools.ts";
@@ -35,11 +37,11 @@ function group(title: string, ...modules: Record<string, WorkspaceTool>[]): Tool
 /** Every built-in tool, in the order of the list and of the tool reference. */
 export const TOOL_GROUPS: ToolGroup[] = [
   group("Capture, edit and discuss", blips, uploads, comments, reactions),
-  group("Read and search", reading, search, files),
+  group("Read and search", reading, search, files, email),
   group("Radars and templates", radars, layout),
   group("Architecture", architecture),
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
-  group("Dashboards", dashboards),
+  group("Dashboards and feeds", dashboards, feeds),
   group("Notifications and reminders", notifications, reminders),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];

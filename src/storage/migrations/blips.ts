@@ -34,6 +34,7 @@ const createBlips: Migration = async (tx, { types: { uuid, text, time } }) => {
     .addColumn("tags", "json", required)
     .addColumn("explicitTags", "json", required)
     .addColumn("mentions", "json", required)
+    .addColumn("emailNotes", text)
     // Last, because SQLite reads through a long value to reach the columns after it.
     .addColumn("body", text, required)
     .execute();
@@ -48,7 +49,9 @@ const createBlips: Migration = async (tx, { types: { uuid, text, time } }) => {
   await index("commentedBlips", ["radarId"]).where(sql<boolean>`"commentCount" > 0`).execute();
   await index("blipsWithFiles", ["radarId"]).where(sql<boolean>`"attachmentCount" > 0`).execute();
   const hasLink = sql<boolean>`(url is not null or lower(body) like '%http://_%'
-    or lower(body) like '%https://_%' or lower(body) like '%mailto:_%')`;
+    or lower(body) like '%https://_%' or lower(body) like '%mailto:_%'
+    or lower("emailNotes") like '%http://_%' or lower("emailNotes") like '%https://_%'
+    or lower("emailNotes") like '%mailto:_%')`;
   await index("linkedBlips", ["radarId"]).where(hasLink).execute();
   await index("blipsBySuperseded", ["supersedesId"])
     .where("supersedesId", "is not", null)

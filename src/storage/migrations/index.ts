@@ -4,6 +4,8 @@ import { blips } from "./blips.ts";
 import { comments } from "./comments.ts";
 import { dashboards } from "./dashboards.ts";
 import { discovery } from "./discovery.ts";
+import { email } from "./email.ts";
+import { feeds } from "./feeds.ts";
 import { files } from "./files.ts";
 import { fullText } from "./full-text.ts";
 import { gateways } from "./gateways.ts";
@@ -30,4 +32,6 @@ export const MIGRATIONS: Record<string, Migration> = {
   notifications,
   files,
   dashboards,
+  email,
+  feeds,
 };

@@ -2,6 +2,8 @@ import type { AccountTables } from "./accounts.ts";
 import type { ArchitectureTables } from "./architecture.ts";
 import type { DashboardTables } from "./dashboards.ts";
 import type { DiscoveryTables } from "./discovery.ts";
+import type { EmailTables } from "./email.ts";
+import type { FeedTables } from "./feeds.ts";
 import type { FileTables } from "./files.ts";
 import type { GatewayTables } from "./gateways.ts";
 import type { JobTables } from "./jobs.ts";
@@ -22,4 +24,6 @@ export type Tables = AccountTables &
   ArchitectureTables &
   SharingTables &
   NotificationTables &
-  FileTables;
+  FileTables &
+  EmailTables &
+  FeedTables;

@@ -114,6 +114,8 @@ export interface WorkspaceTables {
     tags: JSONColumnType<string[]>;
     explicitTags: JSONColumnType<string[]>;
     mentions: JSONColumnType<Mention[]>;
+    /** Null unless the blip is a captured email. */
+    emailNotes: string | null;
     body: string;
   };
   blipTags: { blipId: string; tag: string; radarId: string };

@@ -1,6 +1,6 @@
 import { type AliasedExpression, type Expression, type SqlBool, sql } from "kysely";
 import type { User } from "../../accounts/users.ts";
-import { notFound } from "../../platform/errors.ts";
+import { notFound, Refusal } from "../../platform/errors.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Context } from "../context.ts";
 import { parseId } from "../fields.ts";
@@ -104,6 +104,13 @@ export async function openRadar(
   const radar = await visitRadar(context, ref);
   requireRole(context, radar, needed);
   return radar;
+}
+
+/** A radar whose primary owner is the actor. The owner role alone is not enough. */
+export async function openOwnRadar(context: Context, id: string): Promise<ReadableRadar> {
+  const radar = await openRadar(context, id, "owner");
+  if (radar.ownerId === context.actor.user.id) return radar;
+  throw new Refusal("Only the radar's primary owner can do that: ask them.");
 }
 
 /** Everyone who can read at least one of these radars. */

@@ -39,7 +39,7 @@ export async function capture(
   change: Change,
   radar: Radar,
   fields: NewBlipFields,
-  { fromOutside = false } = {},
+  { fromOutside = false, isEmail = false } = {},
 ): Promise<Blip> {
   const { db, actor, now } = change;
   const id = randomUUID();
@@ -57,6 +57,7 @@ export async function capture(
     supersedesId: replaced?.id ?? null,
     pinned: fields.pinned ?? false,
     dueAt: fields.dueAt ?? null,
+    emailNotes: isEmail ? "" : null,
     aged: false,
     commentCount: 0,
     lastCommentAt: null,

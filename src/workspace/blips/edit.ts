@@ -3,7 +3,8 @@ import { type Change, type Context, transact } from "../context.ts";
 import { given, requireSomeChange } from "../fields.ts";
 import type { Blip, Radar } from "../model.ts";
 import { editedContent } from "./content.ts";
-import type { BlipFields } from "./fields.ts";
+import { checkEmailEdit } from "./emails.ts";
+import type { BlipChanges } from "./fields.ts";
 import { resolveMentions } from "./mentions.ts";
 import { openBlip, openDestination } from "./open.ts";
 import { place, placeArrival } from "./placement.ts";
@@ -13,7 +14,7 @@ import { openReplaced, retireReplaced, unlinkSuccessors } from "./supersedes.ts"
 export function updateBlip(
   context: Context,
   id: string,
-  changes: BlipFields & { radarId?: string },
+  changes: BlipChanges & { radarId?: string },
 ): Promise<Blip> {
   requireSomeChange(changes);
   return transact(context, async (change) => {
@@ -40,16 +41,17 @@ export async function edit(
   change: Change,
   before: Blip,
   radar: Radar,
-  fields: BlipFields,
+  fields: BlipChanges,
 ): Promise<Blip> {
   const { db } = change;
+  checkEmailEdit(before, fields);
   const moving = radar.id !== before.radarId;
   if (moving) await leaveRadar(change, before);
 
   const content = editedContent(before, fields);
   const placement = moving ? placeArrival(radar, before, fields) : place(radar, before, fields);
   const kept = moving ? null : before.supersedesId;
-  const { supersedes = kept, pinned, dueAt } = fields;
+  const { supersedes = kept, pinned, dueAt, emailNotes } = fields;
   const replaced =
     supersedes && supersedes !== kept ? await openReplaced(db, radar, before.id, supersedes) : null;
   const rewritten = content.body !== before.body;
@@ -58,7 +60,7 @@ export async function edit(
     radarId: radar.id,
     ...content,
     ...placement,
-    ...given({ pinned, dueAt }),
+    ...given({ pinned, dueAt, emailNotes }),
     supersedesId: supersedes,
     mentions: rewritten ? await resolveMentions(db, radar.id, content.body) : before.mentions,
   });

@@ -32,5 +32,10 @@ export const blipFields = z
 
 export const newBlipFields = blipFields.extend({ attachments: uploads.optional() });
 
+export const blipChanges = blipFields.extend({
+  emailNotes: z.string().max(10_000).optional().describe("Notes on an email, whose body is fixed."),
+});
+
 export type BlipFields = z.output<typeof blipFields>;
 export type NewBlipFields = z.output<typeof newBlipFields>;
+export type BlipChanges = z.output<typeof blipChanges>;

@@ -14,9 +14,9 @@ export async function resolveMentions(db: Db, radarId: string, text: string): Pr
   if (written.length === 0) return [];
 
   const claimants = new Map<string, string | null>();
-  for (const reader of await readersOf(db, [radarId])) {
-    const handle = handleOf(reader);
-    claimants.set(handle, claimants.has(handle) ? null : reader.id);
+  for (const { handle, userId } of await handlesOf(db, await readersOf(db, [radarId]))) {
+    const shared = claimants.has(handle) && claimants.get(handle) !== userId;
+    claimants.set(handle, shared ? null : userId);
   }
   return [...new Set(written.map(([, handle = ""]) => handle))]
     .flatMap((handle) => {
@@ -35,6 +35,21 @@ export function presentMentions(
     const reader = readers.find(({ id }) => id === userId);
     return reader ? [{ handle, userId, name: reader.name }] : [];
   });
+}
+
+/** A person answers to their address's local part, and to the username that they have claimed. */
+async function handlesOf(db: Db, people: Person[]): Promise<Mention[]> {
+  const claimed = await db
+    .selectFrom("usernames")
+    .select(["username as handle", "userId"])
+    .where(
+      "userId",
+      "in",
+      people.map(({ id }) => id),
+    )
+    .$narrowType<{ userId: string }>()
+    .execute();
+  return [...people.map((person) => ({ handle: handleOf(person), userId: person.id })), ...claimed];
 }
 
 function handleOf({ email }: Person): string {

@@ -10,7 +10,7 @@ import { recount } from "./counts.ts";
 
 // Every write to a blip is here, so that its tags, terms, counts and event cannot be forgotten.
 
-const SEARCHED = ["title", "tags", "url", "body"] as const;
+const SEARCHED = ["title", "tags", "url", "body", "emailNotes"] as const;
 const REPORTED = [
   ...SEARCHED,
   ...(["radarId", "kind", "state", "status", "pinned", "dueAt", "supersedesId"] as const),
@@ -64,11 +64,11 @@ async function updateDerived(
   before: Blip | undefined,
   blip: Blip,
 ): Promise<void> {
-  const { id, radarId, title, tags, url, body } = blip;
+  const { id, radarId, title, tags, url, body, emailNotes } = blip;
   await recount(db, before ? [before] : [], [blip]);
   if (differ(before, blip, ["radarId", "tags"])) await indexTags(db, blip);
   if (differ(before, blip, SEARCHED)) {
-    await indexText(db, id, { title: [title], tags, url: [url], body: [body] });
+    await indexText(db, id, { title: [title], tags, url: [url], body: [body, emailNotes] });
   }
   if (differ(before, blip, ["radarId"])) {
     await db.updateTable("radars").set({ lastBlipAt: now() }).where("id", "=", radarId).execute();

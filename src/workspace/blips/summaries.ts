@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import type { Blip, Radar, StoredFile } from "../model.ts";
 import { archivedAt } from "./archive.ts";
 import { attachmentsOf, describeAttachment } from "./attachments.ts";
+import { type EmailSummary, emailsOf } from "./emails.ts";
 import { describeTally, type Tally, talliesOf } from "./reactions.ts";
 import { type PresentedReminder, remindersOf } from "./reminders.ts";
 import { type Successor, successorsOf } from "./supersedes.ts";
@@ -36,6 +37,7 @@ interface Related {
   tallies?: Tally[];
   files?: StoredFile[];
   reminder?: PresentedReminder;
+  email?: EmailSummary;
 }
 
 /** The shape of a blip in every list. */
@@ -57,6 +59,7 @@ export interface BlipSummary
   commentCount?: number;
   commentsVia?: "list_comments";
   reactions?: string[];
+  email?: EmailSummary & { notesTruncated?: true; fullNotesVia?: "get_blip" };
 }
 
 /**
@@ -70,6 +73,7 @@ export async function summarizeBlips(context: Context, ids: string[]): Promise<B
   const tallies = await talliesOf(context, ids);
   const files = await attachmentsOf(context.db, ids);
   const reminders = await remindersOf(context, ids);
+  const emails = await emailsOf(context.db, ids);
   const now = context.now();
   return ids.flatMap((id) => {
     const row = rows.get(id);
@@ -79,6 +83,7 @@ export async function summarizeBlips(context: Context, ids: string[]): Promise<B
       tallies: tallies.get(id),
       files: files.get(id),
       reminder: reminders.get(id),
+      email: emails.get(id),
     });
   });
 }
@@ -95,7 +100,7 @@ async function loadRows(db: Db, ids: string[]): Promise<Map<string, Row>> {
 }
 
 function summarize(row: Row, now: number, related: Related): BlipSummary {
-  const { successor, tallies, files = [], reminder = null } = related;
+  const { successor, tallies, files = [], reminder = null, email } = related;
   const { id, radarId, kind, state, status, title, body, url, tags, pinned, commentCount } = row;
   return {
     id,
@@ -118,5 +123,12 @@ function summarize(row: Row, now: number, related: Related): BlipSummary {
     attachments: files.map(describeAttachment),
     ...(commentCount > 0 && { commentCount, commentsVia: "list_comments" }),
     reactions: tallies?.map(describeTally),
+    email: email && withShortNotes(email),
   };
+}
+
+function withShortNotes(email: EmailSummary): BlipSummary["email"] {
+  if (email.notes.length <= BODY_SHOWN) return email;
+  const notes = shorten(email.notes, BODY_SHOWN);
+  return { ...email, notes, notesTruncated: true, fullNotesVia: "get_blip" };
 }

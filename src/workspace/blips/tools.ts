@@ -4,7 +4,7 @@ import { defineTool } from "../define-tool.ts";
 import { blipId, radarId } from "../fields.ts";
 import * as capturing from "./capture.ts";
 import * as editing from "./edit.ts";
-import { blipFields, newBlipFields } from "./fields.ts";
+import { blipChanges, newBlipFields } from "./fields.ts";
 
 export const createBlip = defineTool({
   name: "create_blip",
@@ -38,7 +38,7 @@ export const updateBlip = defineTool({
   input: z.object({
     blipId,
     radarId: radarId.optional().describe("Move it here. From list_radars."),
-    ...blipFields.shape,
+    ...blipChanges.shape,
   }),
   examples: [
     "mark that task as done",

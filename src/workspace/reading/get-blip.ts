@@ -2,6 +2,7 @@ import { isoTime } from "../../platform/clock.ts";
 import { readersOf } from "../access/readable.ts";
 import { archivedAt } from "../blips/archive.ts";
 import { attachmentsOf, presentAttachment } from "../blips/attachments.ts";
+import { emailsOf, isEmail } from "../blips/emails.ts";
 import { presentMentions } from "../blips/mentions.ts";
 import { loadBlip, openBlip } from "../blips/open.ts";
 import { talliesOf } from "../blips/reactions.ts";
@@ -45,6 +46,7 @@ export async function getBlip(context: Context, id: string): Promise<object> {
     updatedAt: isoTime(blip.updatedAt),
     lastActivityAt: isoTime(blip.lastCommentAt ?? blip.createdAt),
     archivedAt: isoTime(archivedAt(blip, radar, now())),
+    ...(isEmail(blip) && { email: (await emailsOf(db, [id])).get(id) }),
     ...(mentions.length > 0 && { mentions }),
   };
 }

@@ -12,6 +12,10 @@ export async function readPublicPage(
   const page = await readPage(context, view, { ...request, includeArchived: false });
   // Where blips age out, a successor's title could be that of one that has.
   const ages = view.radar.archiveWindow !== null;
-  const blips = page.blips.map((blip) => (ages ? { ...blip, supersededBy: undefined } : blip));
+  const blips = page.blips.map((blip) => ({
+    ...blip,
+    supersededBy: ages ? undefined : blip.supersededBy,
+    email: blip.email && { ...blip.email, senderAddress: null },
+  }));
   return { ...page, blips };
 }

@@ -87,7 +87,9 @@ function has(thing: string): Condition {
   if (thing === "comment") return sql`blips."commentCount" > 0`;
   if (thing === "link") {
     return sql`(blips.url is not null or lower(blips.body) like '%http://_%'
-      or lower(blips.body) like '%https://_%' or lower(blips.body) like '%mailto:_%')`;
+      or lower(blips.body) like '%https://_%' or lower(blips.body) like '%mailto:_%'
+      or lower("emailNotes") like '%http://_%' or lower("emailNotes") like '%https://_%'
+      or lower("emailNotes") like '%mailto:_%')`;
   }
   return sql`blips."attachmentCount" > 0`;
 }

@@ -1,0 +1,57 @@
+import { compile } from "html-to-text";
+import { Parser } from "htmlparser2";
+
+const DEPTH_LIMIT = 256;
+const INDENT_LIMIT = 24;
+const INDENTING = new Set(["blockquote", "ol", "ul"]);
+
+const HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"];
+const ON_ITS_OWN_LINE = { leadingLineBreaks: 1, trailingLineBreaks: 1 };
+
+const convert = compile({
+  wordwrap: false,
+  formatters: {
+    cell(element, walk, builder) {
+      walk(element.children, builder);
+      builder.addInline(" ");
+    },
+  },
+  selectors: [
+    { selector: "img", format: "skip" },
+    { selector: "title", format: "skip" },
+    { selector: "a", options: { hideLinkHrefIfSameAsText: true } },
+    { selector: "ul", options: { itemPrefix: "- " } },
+    // Mail uses tables for layout, so a row is a line and no columns are drawn.
+    { selector: "tr", format: "block", options: ON_ITS_OWN_LINE },
+    { selector: "td", format: "cell" },
+    { selector: "th", format: "cell" },
+    ...HEADINGS.map((selector) => ({ selector, options: { uppercase: false } })),
+  ],
+});
+
+/** What a person would read in this HTML, with links' addresses and without images. */
+export function textOfHtml(html: string): string {
+  const end = endOfSaneNesting(html);
+  const text = convert(html.slice(0, end)).trim();
+  return end < html.length ? `${text}…` : text;
+}
+
+/** The converter's work grows with the square of the nesting, so it stops where that is absurd. */
+function endOfSaneNesting(html: string): number {
+  let [depth, indent, end] = [0, 0, html.length];
+  const parser = new Parser({
+    onopentagname(name) {
+      depth += 1;
+      if (INDENTING.has(name)) indent += 1;
+      if (depth <= DEPTH_LIMIT && indent <= INDENT_LIMIT) return;
+      end = Math.min(end, parser.startIndex);
+      parser.pause();
+    },
+    onclosetag(name) {
+      depth -= 1;
+      if (INDENTING.has(name)) indent -= 1;
+    },
+  });
+  parser.write(html);
+  return end;
+}

@@ -1,0 +1,13 @@
+import type { Db } from "../../storage/database.ts";
+import type { Tables } from "../../storage/tables/index.ts";
+
+export type Feed = Tables["feeds"];
+
+export function loadFeed(db: Db, id: string): Promise<Feed | undefined> {
+  return db.selectFrom("feeds").selectAll().where("id", "=", id).executeTakeFirst();
+}
+
+/** Whether nobody has paused, changed or deleted the feed since it was loaded. */
+export async function isCurrent(db: Db, { id, revision }: Feed): Promise<boolean> {
+  return (await loadFeed(db, id))?.revision === revision;
+}

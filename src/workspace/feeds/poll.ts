@@ -1,0 +1,109 @@
+import { automatedActor } from "../../accounts/actor.ts";
+import { HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
+import { Refusal } from "../../platform/errors.ts";
+import type { GuardedResponse } from "../../platform/guarded-fetch.ts";
+import { reportFailure } from "../../platform/log.ts";
+import { head, storable } from "../../platform/text.ts";
+import { write } from "../../storage/database.ts";
+import type { Context, Workspace, WorkspaceJob } from "../context.ts";
+import { type Feed, isCurrent, loadFeed } from "./model.ts";
+
+const INTERVAL = 15 * MINUTE;
+const LONGEST_WAIT = 8 * HOUR;
+const BACKLOG_WAIT = 30 * SECOND;
+const ERROR_LENGTH = 500;
+const FETCH_LIMITS = { timeout: 20 * SECOND, maxBytes: 2 * 1024 * 1024, maxRedirects: 3 };
+const ACCEPT = "application/rss+xml, application/atom+xml, application/xml;q=0.9, */*;q=0.5";
+
+/** What a poll changes in its feed, and how long until the next. */
+interface Outcome {
+  changes: Partial<Feed>;
+  wait: number;
+}
+
+/** Each poll enqueues the next, under the feed's id, so one feed is polled by one process. */
+export const pollFeed: WorkspaceJob<{ feedId: string }> = {
+  name: "poll-feed",
+  async run(workspace, { feedId }, { signal }) {
+    const feed = await loadFeed(workspace.db, feedId);
+    if (!feed?.enabled) return;
+    const outcome = await poll(workspace, feed, signal).catch((error) => {
+      signal.throwIfAborted();
+      return failure(workspace, feed, error);
+    });
+    await record(workspace, feed, outcome);
+  },
+};
+
+async function poll(workspace: Workspace, feed: Feed, signal: AbortSignal): Promise<Outcome> {
+  const context = await asOwner(workspace, feed);
+  const { status, headers, body, url } = await fetchFeed(workspace, feed, signal);
+  const success = { failures: 0, lastError: null, lastSuccessAt: workspace.now() };
+  if (status === 304) return { changes: success, wait: INTERVAL };
+  if (status < 200 || status > 299) throw new Refusal(`The feed's server answered ${status}.`);
+
+  // The parsers are loaded by the first poll, so a server without feeds never holds them.
+  const { readFeed } = await import("./document.ts");
+  const { importEntries } = await import("./import.ts");
+  const { title, entries } = readFeed(body, url, headers.get("content-type"));
+  const { more, fault } = await importEntries(context, feed, entries, signal);
+
+  // While entries are left, a 304 would hide them.
+  const validator = (name: string): string | null => (more || fault ? null : headers.get(name));
+  const validators = { etag: validator("etag"), lastModified: validator("last-modified") };
+  const lastError = fault ? errorText(`An entry was skipped. ${fault}`) : null;
+  return {
+    changes: { ...success, ...validators, title, lastError },
+    wait: more ? BACKLOG_WAIT : INTERVAL,
+  };
+}
+
+async function asOwner(workspace: Workspace, feed: Feed): Promise<Context> {
+  const { archived, ...owner } = await workspace.db
+    .selectFrom("radars")
+    .innerJoin("users", "users.id", "ownerId")
+    .selectAll("users")
+    .select("archived")
+    .where("radars.id", "=", feed.radarId)
+    .executeTakeFirstOrThrow();
+  if (archived) throw new Refusal("The radar is archived.");
+  if (owner.suspended) throw new Refusal("The account of the radar's owner is suspended.");
+  const connection = { id: feed.id, label: new URL(feed.url).host, automation: "webhook" } as const;
+  return { ...workspace, actor: automatedActor(owner, connection) };
+}
+
+function fetchFeed({ web }: Workspace, feed: Feed, signal: AbortSignal): Promise<GuardedResponse> {
+  const headers = {
+    Accept: ACCEPT,
+    ...(feed.etag && { "If-None-Match": feed.etag }),
+    ...(feed.lastModified && { "If-Modified-Since": feed.lastModified }),
+  };
+  return web.fetch(feed.url, { ...FETCH_LIMITS, headers, signal });
+}
+
+function failure({ log }: Workspace, { id, failures }: Feed, error: unknown): Outcome {
+  const cause =
+    error instanceof Refusal ? error.message : reportFailure(log, error, { feedId: id });
+  return {
+    changes: { failures: failures + 1, lastError: errorText(cause) },
+    wait: Math.min(LONGEST_WAIT, INTERVAL * 2 ** failures),
+  };
+}
+
+function errorText(cause: string): string {
+  return head(storable(cause), ERROR_LENGTH);
+}
+
+/** A feed that changed meanwhile has already been given its next poll, or wants none. */
+function record({ db, jobs, now }: Workspace, feed: Feed, outcome: Outcome): Promise<void> {
+  return write(db, async (tx) => {
+    if (!(await isCurrent(tx, feed))) return;
+    await tx
+      .updateTable("feeds")
+      .set({ ...outcome.changes, lastPolledAt: now() })
+      .where("id", "=", feed.id)
+      .execute();
+    const timing = { key: feed.id, runAt: now() + outcome.wait };
+    await jobs.enqueue(tx, pollFeed, { feedId: feed.id }, timing);
+  });
+}
