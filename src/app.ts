@@ -2,9 +2,10 @@ import dns from "node:dns/promises";
 import { createDiscovery } from "./discovery/create.ts";
 import { radarDoor } from "./discovery/door.ts";
 import type { Discovery } from "./discovery/visit.ts";
-import { createCatalogs } from "./gateway/catalogs.ts";
+import { AuditLog } from "./gateway/control/audit.ts";
+import { pruningJob } from "./gateway/jobs.ts";
+import { LiveGateways } from "./gateway/live/live-gateways.ts";
 import type { ServerConfig, Timing } from "./gateway/upstreams/config.ts";
-import { startUpstreams, type Upstreams } from "./gateway/upstreams/upstreams.ts";
 import { createDispatcher } from "./mcp/dispatcher.ts";
 import { fullDoor } from "./mcp/door.ts";
 import type { Clock } from "./platform/clock.ts";
@@ -40,6 +41,10 @@ export interface AppOptions {
   builtin?: boolean;
   /** Upstream servers that join the default gateway, for this process only. */
   servers?: readonly ServerConfig[];
+  /** False starts none of the servers that are stored. */
+  storedServers?: boolean;
+  /** The id of the one gateway whose servers to start. Without it, every gateway's are. */
+  gateway?: string;
   upstreamTiming?: Partial<Timing>;
   /** Whether this process runs background jobs as they come due. */
   background?: boolean;
@@ -51,7 +56,7 @@ export interface AppOptions {
 
 export interface App extends HttpServices {
   discovery: Discovery;
-  upstreams: Upstreams;
+  gateways: LiveGateways;
   /** Where HTTP is served, if it is. `appUrl` is the address in links, which may be a proxy's. */
   localUrl: string | undefined;
   /**
@@ -119,18 +124,26 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     templateRules: { architecture: architectureRules },
     listeners: [notify, rearmReminders],
   };
-  const worker = new JobWorker(workspace, JOBS);
+  const worker = new JobWorker(workspace, [...JOBS, pruningJob(settings.auditDays)]);
   if (options.background) worker.start();
   closers.add(() => worker.close());
   const builtin = options.builtin === false ? undefined : workspaceSource(workspace);
 
-  const upstreams = startUpstreams(options.servers ?? [], {
+  const audit = new AuditLog({ db, now, log });
+  closers.add(() => audit.close());
+  const gateways = new LiveGateways({
+    db,
+    now,
     log,
+    keyring,
+    builtin,
+    only: options.gateway,
+    fileServers: options.servers ?? [],
+    storedServers: options.storedServers ?? true,
     ownUrls: listener ? [listener.url, appUrl] : [],
     timing: options.upstreamTiming,
   });
-  closers.add(upstreams.close);
-  const catalogOf = createCatalogs({ builtin, upstreams: upstreams.sources });
+  closers.add(() => gateways.close());
 
   const dispatch = createDispatcher(log);
   const discovery = createDiscovery({
@@ -139,12 +152,12 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     now,
     dispatch,
     model: settings.model,
-    sources: () => [...(builtin ? [builtin] : []), ...upstreams.sources()],
+    sources: () => [...(builtin ? [builtin] : []), ...gateways.sources()],
     graphFrom: options.graphFrom,
   });
   const { engine } = discovery;
   closers.add(() => engine.close());
-  upstreams.onChange(() => engine.catchUp());
+  gateways.onChange(() => engine.catchUp());
 
   return {
     settings,
@@ -154,15 +167,16 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     localUrl: listener?.url,
     workspace,
     discovery,
-    upstreams,
+    gateways,
     tokenRate: rateLimit({ name: "token", uses: settings.rateLimit, perSeconds: 60 }),
-    openDoor(name, gateway, actor, budget) {
-      const catalog = catalogOf(gateway);
+    async openDoor(name, gateway, actor, budget) {
+      const catalog = await gateways.catalogOf(gateway);
+      const audited = audit.around(dispatch, catalog, { gatewayId: gateway.id, door: name });
       return name === "mcp"
-        ? fullDoor(catalog, actor, dispatch)
-        : radarDoor({ ...discovery, actor, gateway, catalog, budget });
+        ? fullDoor(catalog, actor, audited)
+        : radarDoor({ ...discovery, dispatch: audited, actor, gateway, catalog, budget });
     },
-    ...readiness(() => engine.warmUp(upstreams.tried)),
+    ...readiness(() => engine.warmUp(gateways.tried)),
     runJobs: () => worker.drain(),
     close: () => closers.closeAll(),
   };

@@ -12,10 +12,8 @@ export async function openLocalDoor(
   gatewayId: string,
   budget?: number,
 ): Promise<Door> {
-  const [owner, gateway] = await Promise.all([
-    ownerAccount(app.db),
-    findGateway(app.db, gatewayId),
-  ]);
+  const owner = await ownerAccount(app.db);
+  const gateway = await findGateway(app.db, gatewayId, owner);
   const barrier = mcpBarrier(owner);
   if (barrier) throw new Refusal(barrier);
   if (!gateway) throw new Refusal(`No gateway has the id ${gatewayId}. Check --gateway.`);

@@ -3,6 +3,10 @@ import { Command } from "commander";
 import { Refusal } from "../platform/errors.ts";
 import { PRODUCT } from "../platform/package.ts";
 import { emailCommand } from "./email.ts";
+import { applyCommand } from "./apply.ts";
+import { auditCommand } from "./audit.ts";
+import { gatewayCommand } from "./gateway/index.ts";
+import { importCommand } from "./import.ts";
 import { searchCommand } from "./search.ts";
 import { serveCommand } from "./serve.ts";
 import { stdioCommand } from "./stdio.ts";
@@ -18,6 +22,7 @@ Variables:
   RADAR_MODEL        the embedding model: a hub id or a folder
   RADAR_RATE_LIMIT   requests a minute per token (default 1200; 0 is unlimited)
   RADAR_MCP          "off" makes every MCP URL answer 404
+  RADAR_AUDIT_DAYS   how long the audit log keeps a call (default 90)
   RADAR_LOG_LEVEL    debug, info, warn, error or silent`;
 
 const program = new Command(PRODUCT.name)
@@ -32,6 +37,10 @@ for (const addCommand of [
   serveCommand,
   stdioCommand,
   searchCommand,
+  importCommand,
+  gatewayCommand,
+  applyCommand,
+  auditCommand,
   userCommand,
   tokenCommand,
   emailCommand,

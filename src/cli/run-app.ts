@@ -1,11 +1,15 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import type { App, AppOptions } from "../app.ts";
+import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
+import { UPSTREAM_MARKER } from "../gateway/upstreams/self.ts";
 import { createLog, type LogFormat } from "../platform/log.ts";
 import { settingsFor } from "./store.ts";
 
 export interface SourceOptions {
   servers?: string;
   builtin: boolean;
+  /** Only for the commands that serve one gateway. */
+  gateway?: string;
 }
 
 export function addSourceOptions(command: Command): Command {
@@ -14,20 +18,13 @@ export function addSourceOptions(command: Command): Command {
     .option("--no-builtin", "leave out the built-in workspace tools");
 }
 
-export function wholeNumber(min: number, max: number): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
-    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
-  };
-}
-
 /** Runs the app until `use` ends or a signal arrives, and then closes it and its children. */
 export async function runApp(
   command: Command,
   { logFormat, ...options }: Pick<AppOptions, "binding" | "background"> & { logFormat: LogFormat },
   use: (app: App) => Promise<unknown>,
 ): Promise<void> {
-  const { servers: file, builtin } = command.opts<SourceOptions>();
+  const { servers: file, builtin, gateway } = command.opts<SourceOptions>();
   const settings = settingsFor(command);
   const log = createLog(settings.logLevel, logFormat);
   // Loaded late, so that `--help` and the account commands start quickly.
@@ -36,9 +33,22 @@ export async function runApp(
 
   const { servers = [], warnings = [] } = file ? readServerFile(file, process.env) : {};
   for (const warning of warnings) log.warn(warning);
+  if (file && gateway && gateway.toLowerCase() !== DEFAULT_GATEWAY) {
+    log.warn(`The servers of ${file} join only the default gateway, so ${gateway} lacks them.`);
+  }
+  // Behind a wrapper script we may be one of the stored servers ourselves.
+  const storedServers = !process.env[UPSTREAM_MARKER];
 
   const interrupted = stopSignal();
-  const app = await startApp({ settings, log, builtin, servers, ...options });
+  const app = await startApp({
+    settings,
+    log,
+    builtin,
+    servers,
+    storedServers,
+    gateway,
+    ...options,
+  });
   await Promise.race([use(app), interrupted]).finally(() => app.close());
 }
 

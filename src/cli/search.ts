@@ -12,16 +12,17 @@ export function searchCommand(program: Command): void {
   addSourceOptions(program.command("search"))
     .description("show what radar_search would answer")
     .argument("<query...>", "what you want to do, in your own words")
-    .action((words: string[], _options: unknown, command: Command) =>
+    .option("--gateway <id>", "the gateway to search", DEFAULT_GATEWAY)
+    .action((words: string[], { gateway }: { gateway: string }, command: Command) =>
       runApp(command, { logFormat: "plain" }, async (app) => {
-        console.log(render(await search(app, words.join(" "))));
+        console.log(render(await search(app, gateway, words.join(" "))));
       }),
     );
 }
 
-async function search(app: App, query: string): Promise<SearchReply> {
+async function search(app: App, gateway: string, query: string): Promise<SearchReply> {
   await app.warmUp();
-  const door = await openLocalDoor(app, "radar", DEFAULT_GATEWAY);
+  const door = await openLocalDoor(app, "radar", gateway);
   const channel = { signal: new AbortController().signal, progress() {}, toolsChanged() {} };
   const result = await door.callTool("radar_search", { query }, channel);
   if (result.isError) throw new Refusal(textOf(result));

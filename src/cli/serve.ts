@@ -5,7 +5,8 @@ import { ownerAccount } from "../accounts/users.ts";
 import type { App } from "../app.ts";
 import { DEFAULT_PORT } from "../platform/settings.ts";
 import type { Binding } from "../server/listen.ts";
-import { addSourceOptions, runApp, wholeNumber } from "./run-app.ts";
+import { wholeNumber } from "./options.ts";
+import { addSourceOptions, runApp } from "./run-app.ts";
 
 export function serveCommand(program: Command): void {
   addSourceOptions(program.command("serve"))

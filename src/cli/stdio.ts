@@ -41,14 +41,11 @@ async function serveClient(app: App, { full, gateway, budget }: Options): Promis
   await openDoor();
   if (!full) void app.warmUp();
 
-  const started = Promise.race([
-    app.upstreams.tried,
-    sleep(START_GRACE, undefined, { ref: false }),
-  ]);
+  const started = Promise.race([app.gateways.tried, sleep(START_GRACE, undefined, { ref: false })]);
   const { serveStdio } = await import("../mcp/adapters/stdio.ts");
   await serveStdio({
     openDoor: () => started.then(openDoor),
-    onCatalogChange: (listener) => app.upstreams.onChange(listener),
+    onCatalogChange: (listener) => app.gateways.onChange(listener),
     log: app.log,
   });
 }

@@ -1,3 +1,5 @@
+import { compareText } from "./text.ts";
+
 export type JsonObject = Record<string, unknown>;
 
 export function isJsonObject(value: unknown): value is JsonObject {
@@ -15,4 +17,13 @@ export function mapValues<From, To>(
   change: (value: From) => To,
 ): Record<string, To> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}
+
+/** The same text whatever the order of the keys. */
+export function canonicalJson(value: unknown, indent = 0): string {
+  const sortKeys = (_key: string, item: unknown): unknown =>
+    isJsonObject(item)
+      ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => compareText(a, b)))
+      : item;
+  return JSON.stringify(value, sortKeys, indent);
 }

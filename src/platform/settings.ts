@@ -45,6 +45,8 @@ export interface Settings {
   rateLimit: number;
   mcpEnabled: boolean;
   inboundEmail: InboundEmailSettings | undefined;
+  /** How long the audit log keeps a call. */
+  auditDays: number;
   logLevel: string;
 }
 
@@ -96,6 +98,11 @@ const variables = z.object({
   RADAR_EMAIL_SECRET: z.string().min(32, "must be at least 32 random characters").optional(),
   RADAR_EMAIL_TRUST_RELAY: onOrOff.default(false),
   RADAR_MCP: onOrOff.default(true),
+  RADAR_AUDIT_DAYS: z
+    .string()
+    .regex(/^[1-9]\d{0,4}$/, "must be a whole number of days, from 1 to 99999")
+    .transform(Number)
+    .default(90),
   RADAR_LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -138,6 +145,7 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
     rateLimit: data.RADAR_RATE_LIMIT,
     mcpEnabled: data.RADAR_MCP,
     inboundEmail: inboundEmailOf(data),
+    auditDays: data.RADAR_AUDIT_DAYS,
     logLevel: data.RADAR_LOG_LEVEL,
   };
 }
@@ -154,7 +162,7 @@ function inboundEmailOf(data: z.output<typeof variables>): InboundEmailSettings 
   return { domain, secret, trustRelay: data.RADAR_EMAIL_TRUST_RELAY };
 }
 
-function withoutTrailingSlash(address: string): string {
+export function withoutTrailingSlash(address: string): string {
   return new URL(address).href.replace(/\/$/, "");
 }
 

@@ -25,7 +25,7 @@ export interface McpServices {
   log: Log;
   appUrl: string;
   tokenRate: RateLimit;
-  openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Door;
+  openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Promise<Door>;
 }
 
 const jsonRpcErrorBody: ErrorBody = (error) => {
@@ -52,10 +52,10 @@ async function serveDoor(ctx: RouterContext, name: DoorName, services: McpServic
     throw new HttpError(405, "This endpoint is stateless and takes only POST.", { Allow: "POST" });
   }
   const actor = await authenticate(ctx, services);
-  const gateway = await gatewayBehind(name, ctx.params.gatewayId, services);
+  const gateway = await gatewayBehind(name, ctx.params.gatewayId, actor, services);
   const body = await readJson(ctx, MESSAGE_LIMIT);
 
-  const door = services.openDoor(name, gateway, actor, budgetIn(ctx, name));
+  const door = await services.openDoor(name, gateway, actor, budgetIn(ctx, name));
   await answerPost({ request: ctx.req, response: ctx.res, body }, door, services.log);
   ctx.respond = false;
 }
@@ -94,9 +94,10 @@ async function authenticate(ctx: RouterContext, { db, tokenRate }: McpServices):
 async function gatewayBehind(
   door: DoorName,
   id: string | undefined,
+  { user }: Actor,
   { db, appUrl }: McpServices,
 ): Promise<Gateway> {
-  const gateway = await findGateway(db, id ?? DEFAULT_GATEWAY);
+  const gateway = await findGateway(db, id ?? DEFAULT_GATEWAY, user);
   if (!gateway) throw new HttpError(404, "No gateway has that id.");
   if (door === "radar" && !gateway.radar) {
     const fullUrl = id ? `${appUrl}/gateway/${id}/mcp` : `${appUrl}/mcp`;

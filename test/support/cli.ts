@@ -21,7 +21,7 @@ class Cli {
   }
 
   #argv(args) {
-    return [MAIN, ...args, "--data", this.storage.dataDir];
+    return [MAIN, "--data", this.storage.dataDir, ...args];
   }
 
   /** Runs it to its end, with `input` on standard input. */

@@ -1,5 +1,5 @@
 import { expect, onTestFinished } from "vitest";
-import { startUpstreams } from "../../src/gateway/upstreams/upstreams.ts";
+import { Upstreams } from "../../src/gateway/upstreams/upstreams.ts";
 import { createLog } from "../../src/platform/log.ts";
 import { startUpstream } from "../support/upstreams.ts";
 import { test } from "./fixture.ts";
@@ -115,16 +115,15 @@ test("a change that is not announced is found by listing again", async ({ behind
 test("sources stay the same objects until something really changes", async () => {
   const wiki = await startUpstream("wiki", [{ name: "a" }], { title: "Wiki MCP Server" });
   const crm = await startUpstream("crm", [{ name: "b" }], { title: "Customers\nand deals" });
-  const upstreams = startUpstreams([wiki.config, crm.config], {
-    log: createLog("error"),
-    ownUrls: [],
-  });
-  onTestFinished(upstreams.close);
-  expect(upstreams.sources().map(({ status }) => status)).toEqual(["connecting", "connecting"]);
-  await upstreams.tried;
-  const before = upstreams.sources();
   let changes = 0;
-  upstreams.onChange(() => changes++);
+  const onChange = () => changes++;
+  const upstreams = new Upstreams({ log: createLog("error"), ownUrls: [], onChange });
+  const tried = upstreams.run([wiki.config, crm.config]);
+  onTestFinished(() => upstreams.close());
+  expect(upstreams.sources().map(({ status }) => status)).toEqual(["connecting", "connecting"]);
+  await tried;
+  const before = upstreams.sources();
+  changes = 0;
 
   // A list begins only when the one before it has been taken in.
   for (const lists of [2, 3]) {

@@ -2,6 +2,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { readServerFile } from "../../src/gateway/server-file/read.ts";
@@ -85,6 +86,24 @@ test("paths start from the project that an editor's file is in", () => {
   ]);
 });
 
+test("a server may speak the older SSE, and have roots", () => {
+  const roots = ["notes", "file:///srv/a", { uri: "${DIR}", name: "Work" }];
+
+  const { servers } = read(listing({ a: { ...docs, type: "SSE", roots } }), { DIR: folder });
+
+  expect(servers[0]).toMatchObject({
+    transport: "sse",
+    roots: [
+      { uri: pathToFileURL(join(folder, "notes")).href },
+      { uri: "file:///srv/a" },
+      { uri: pathToFileURL(folder).href, name: "Work" },
+    ],
+  });
+  expect(() => read(listing({ a: { ...docs, roots: [docs.url] } }))).toThrow(
+    "a root must be a path or a file: URL.",
+  );
+});
+
 test("a password in a url becomes a header", () => {
   const { servers } = read(listing({ a: { url: "https://ada:p%40ss@example.com/mcp" } }));
 
@@ -100,7 +119,7 @@ test.for([
     { ...docs, headers: { Key: "${input:key}" } },
     "there is no value for ${input:key}; only an editor",
   ],
-  [{ ...docs, type: "sse" }, "only stdio and Streamable HTTP are spoken"],
+  [{ ...docs, type: "ws" }, "WebSocket is not spoken"],
   [{ command: "a", envFile: "absent.env" }, "its envFile"],
   [{ command: "C:\\npm\\radar-mcp.cmd", args: ["stdio"] }, "it would start radar-mcp itself"],
   [
@@ -150,7 +169,7 @@ test.for([
   [listing({ a: {} }), ':1:20: a needs a "command" to run or a "url" to call.'],
   [listing({ a: { command: "a", url: docs.url } }), ":1:20: a has both a command and a url"],
   [listing({ a: { args: "--key hunter2", command: "a" } }), ":1:28: args must be a list"],
-  [listing({ a: { type: "grpc" } }), ':1:28: the type of a must be "stdio" or "http".'],
+  [listing({ a: { type: "grpc" } }), ':1:28: the type of a must be "stdio", "http" or "sse".'],
   [listing({ a: { url: "example.com?key=hunter2" } }), ":1:27: the url of a must be like https://"],
   [
     listing({ a: { ...docs, headers: { Key: "hunter2\nx" } } }),

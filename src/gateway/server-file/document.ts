@@ -1,45 +1,67 @@
+import { readFileSync } from "node:fs";
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
-import { Refusal } from "../../platform/errors.ts";
+import { codeOf, messageOf, Refusal } from "../../platform/errors.ts";
 
 /** What the editors that people keep these files in accept. */
 const LENIENCY = { allowTrailingComma: true };
 
+interface Document {
+  /** Absent if the text was never a file. */
+  path?: string;
+  text: string;
+}
+
+export class EmptyFile extends Refusal {}
+
 /** A value in a JSON file, which knows where it stands so that a refusal can point there. */
 export class Located {
-  readonly #file: { path: string; text: string };
+  readonly #file: Document;
   readonly #node: Node;
   /** Its key, as it was typed. */
   readonly name: string;
 
-  private constructor(file: { path: string; text: string }, node: Node, name: string) {
+  private constructor(file: Document, node: Node, name: string) {
     this.#file = file;
     this.#node = node;
     this.name = name;
   }
 
-  static parse(path: string, text: string): Located {
+  /** `outline` shows what belongs in the file, should it be empty. */
+  static read(path: string, outline = '{ "mcpServers": { ... } }'): Located {
+    const text = readText(path);
     const errors: ParseError[] = [];
     const root = parseBounded(path, text, errors);
     const [first] = errors;
     if (root && !first) return new Located({ path, text }, root, "the file");
     if (!first || !text.trim()) {
-      throw new Refusal(`${path} is empty; write { "mcpServers": { ... } } in it.`);
+      throw new EmptyFile(`${path} is empty; write ${outline} in it.`);
     }
     throw new Refusal(`${place(path, text, first.offset)}: ${syntaxFault(first)}.`);
   }
 
-  get place(): string {
-    return place(this.#file.path, this.#file.text, this.#node.offset);
+  /** Fields from a command line or a form, to be read by the rules of a file. */
+  static of(name: string, fields: object): Located {
+    const text = JSON.stringify(fields);
+    return new Located({ text }, parseTree(text) as Node, name);
+  }
+
+  get isObject(): boolean {
+    return this.#node.type === "object";
+  }
+
+  /** The sentence, after the file, line and column that it is about. */
+  remark(sentence: string): string {
+    const { path, text } = this.#file;
+    return path ? `${place(path, text, this.#node.offset)}: ${sentence}` : sentence;
   }
 
   refusal(sentence: string): Refusal {
-    return new Refusal(`${this.place}: ${sentence}`);
+    return new Refusal(this.remark(sentence));
   }
 
   /** The members of an object. One that is `null` counts as left out. */
   members(): Located[] {
-    if (this.#node.type !== "object")
-      throw this.refusal(`${this.name} must be an object, { ... }.`);
+    if (!this.isObject) throw this.refusal(`${this.name} must be an object, { ... }.`);
     return (this.#node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
       key && value && value.type !== "null" ? [new Located(this.#file, value, key.value)] : [],
     );
@@ -88,7 +110,8 @@ export class Located {
 
   flag(): boolean {
     const word = essence(this.text());
-    if (word === "true" || word === "false") return word === "true";
+    if (["true", "on", "yes"].includes(word)) return true;
+    if (["false", "off", "no"].includes(word)) return false;
     throw this.refusal(`${this.name} must be true or false.`);
   }
 }
@@ -96,6 +119,22 @@ export class Located {
 /** What is left of a keyword however it was spelt: `Streamable-HTTP`, `streamable_http`. */
 export function essence(word: string): string {
   return word.toLowerCase().replace(/[-_\s]/g, "");
+}
+
+const READ_FAULTS: Record<string, string> = {
+  ENOENT: "does not exist; check the path",
+  EISDIR: "is a folder; name the JSON file in it",
+  EACCES: "may not be read by this user; change its permissions",
+  ERR_ENCODING_INVALID_ENCODED_DATA: "is not UTF-8 text; save it as UTF-8",
+};
+
+function readText(path: string): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
+  } catch (error) {
+    const fault = READ_FAULTS[String(codeOf(error))] ?? `cannot be read: ${messageOf(error)}`;
+    throw new Refusal(`${path} ${fault}.`);
+  }
 }
 
 function parseBounded(path: string, text: string, errors: ParseError[]): Node | undefined {

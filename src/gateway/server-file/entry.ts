@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { validateHeaderName, validateHeaderValue } from "node:http";
 import { resolve } from "node:path";
 import { unescape as decodePercents } from "node:querystring";
+import { pathToFileURL } from "node:url";
 import { parseEnv } from "node:util";
-import type { HttpServer, ServerConfig, StdioServer } from "../upstreams/config.ts";
+import type { HttpServer, Root, ServerConfig, StdioServer } from "../upstreams/config.ts";
 import { startsRadar } from "../upstreams/self.ts";
 import { essence, type Located } from "./document.ts";
 import { Variables } from "./variables.ts";
@@ -12,24 +13,54 @@ export interface Surroundings {
   env: NodeJS.ProcessEnv;
   /** What relative paths start from. */
   folder: string;
+  /** True for a list that serves every project, so that `${workspaceFolder}` has no one value. */
+  outsideProject?: boolean;
 }
 
 /** An entry that is well written but cannot be used here. The message says why and what to do. */
 export class Unusable extends Error {}
 
+const NAME_LIMIT = 200;
 const URL_FIELDS = ["url", "serverUrl", "httpUrl"];
 
 export function isDisabled(entry: Located): boolean {
   return entry.field("disabled")?.flag() === true || entry.field("enabled")?.flag() === false;
 }
 
-export function readEntry(entry: Located, { env, folder }: Surroundings): ServerConfig {
-  const variables = new Variables(env, folder);
+export function readEntry(entry: Located, surroundings: Surroundings): ServerConfig {
+  const { env, folder, outsideProject } = surroundings;
+  const name = entry.name.trim();
+  if (!name) throw entry.refusal("this server has no name; give it one.");
+  if (name.length > NAME_LIMIT || /\p{Cc}/u.test(name) || name !== entry.name) {
+    throw entry.refusal(
+      `a server's name is one line of up to ${NAME_LIMIT} characters, with no space at its ends; rename it.`,
+    );
+  }
+  const variables = new Variables(env, outsideProject ? undefined : folder);
+  const transport = transportOf(entry);
+  const roots = entry
+    .field("roots")
+    ?.items()
+    .map((root) => readRoot(root, variables, folder));
   const server =
-    transportOf(entry) === "stdio"
+    transport === "stdio"
       ? readStdio(entry, variables, folder)
-      : readHttp(entry, variables);
-  return { ...server, secrets: [...variables.used] };
+      : readHttp(entry, transport, variables);
+  return { ...server, ...(roots?.length && { roots }), secrets: [...variables.used].sort() };
+}
+
+/** A path, a `file:` URL, or the protocol's own `{ uri, name }`. */
+function readRoot(root: Located, variables: Variables, folder: string): Root {
+  const field = root.isObject ? root.field("uri", "path") : root;
+  if (!field) throw root.refusal('this root needs a "uri"; give it a path or a file: URL.');
+  const place = variables.expand(field.text());
+  const isUrl = /^[a-z][a-z\d+.-]+:/i.test(place);
+  if (isUrl && !(/^file:/i.test(place) && URL.canParse(place))) {
+    throw field.refusal("a root must be a path or a file: URL.");
+  }
+  const { href: uri } = isUrl ? new URL(place) : pathToFileURL(resolve(folder, place));
+  const name = root.isObject && root.field("name")?.text();
+  return name ? { uri, name } : { uri };
 }
 
 function transportOf(entry: Located): ServerConfig["transport"] {
@@ -48,10 +79,11 @@ function transportOf(entry: Located): ServerConfig["transport"] {
     case "remote":
       return "http";
     case "sse":
+      return "sse";
     case "ws":
-      throw new Unusable("only stdio and Streamable HTTP are spoken; use its Streamable HTTP url");
+      throw new Unusable("WebSocket is not spoken; use its Streamable HTTP url");
     default:
-      throw type.refusal(`the ${type.name} of ${entry.name} must be "stdio" or "http".`);
+      throw type.refusal(`the ${type.name} of ${entry.name} must be "stdio", "http" or "sse".`);
   }
 }
 
@@ -91,9 +123,13 @@ function readEnvFile(path: string | undefined): Record<string, string> {
   }
 }
 
-function readHttp(entry: Located, variables: Variables): HttpServer {
+function readHttp(
+  entry: Located,
+  transport: HttpServer["transport"],
+  variables: Variables,
+): HttpServer {
   const field = entry.field(...URL_FIELDS);
-  if (!field) throw entry.refusal(`${entry.name} is of type http, so it needs a "url".`);
+  if (!field) throw entry.refusal(`${entry.name} is of type ${transport}, so it needs a "url".`);
   const address = variables.expand(field.text());
   const headers = readTexts(entry.field("headers"), variables);
   requireResolved(variables);
@@ -105,7 +141,7 @@ function readHttp(entry: Located, variables: Variables): HttpServer {
   const sent = Object.entries({ ...takeCredentials(url), ...headers }).map(([name, value]) =>
     checkedHeader(entry, name.trim(), value.trim()),
   );
-  return { name: entry.name, transport: "http", url: url.href, headers: Object.fromEntries(sent) };
+  return { name: entry.name, transport, url: url.href, headers: Object.fromEntries(sent) };
 }
 
 /** `fetch` refuses `user:password@` in a URL, so it moves to the header that it stands for. */
@@ -137,8 +173,13 @@ function readTexts(object: Located | undefined, variables: Variables): Record<st
 function requireResolved({ unresolved }: Variables): void {
   if (unresolved.size === 0) return;
   const references = [...unresolved].join(", ");
-  const remedy = /\$\{input:/i.test(references)
-    ? "only an editor can ask for an input, so name an environment variable there"
-    : "set it in the environment of radar-mcp";
-  throw new Unusable(`there is no value for ${references}; ${remedy}`);
+  throw new Unusable(`there is no value for ${references}; ${remedyFor(references)}`);
+}
+
+function remedyFor(references: string): string {
+  if (/\$\{input:/i.test(references)) {
+    return 'only an editor can ask for an input, so name an environment variable there, or use "import --input ID=VALUE"';
+  }
+  if (references.includes("{workspaceFolder")) return "write the folder's path there";
+  return "set it in the environment of radar-mcp";
 }

@@ -11,9 +11,9 @@ export class Variables {
   /** The values taken from the environment, any of which may be a secret. */
   readonly used = new Set<string>();
   readonly #env: NodeJS.ProcessEnv;
-  readonly #editorValues: Record<string, string>;
+  readonly #editorValues: Record<string, string | undefined>;
 
-  constructor(env: NodeJS.ProcessEnv, workspaceFolder: string) {
+  constructor(env: NodeJS.ProcessEnv, workspaceFolder: string | undefined) {
     this.#env = env;
     this.#editorValues = { workspaceFolder, userHome: homedir(), pathSeparator: sep, "/": sep };
   }

@@ -1,7 +1,15 @@
 import { HOUR, MINUTE, SECOND } from "../../platform/clock.ts";
 
+/** A folder that a server is told it may work in. */
+export interface Root {
+  /** A `file:` URL. */
+  uri: string;
+  name?: string;
+}
+
 interface NamedServer {
   name: string;
+  roots?: readonly Root[];
   /** Values to keep out of messages, beyond those that the other fields show to be secret. */
   secrets?: readonly string[];
 }
@@ -15,7 +23,8 @@ export interface StdioServer extends NamedServer {
 }
 
 export interface HttpServer extends NamedServer {
-  transport: "http";
+  /** `sse` is the older transport, HTTP+SSE. A url whose type was not given is `http`. */
+  transport: "http" | "sse";
   url: string;
   headers: Record<string, string>;
 }

@@ -26,7 +26,11 @@ export function provedToBeUs(
   ownUrls: readonly string[],
 ): boolean {
   if (announcedName !== PRODUCT.name) return false;
-  return server.transport === "stdio" || ownUrls.map(originOf).includes(originOf(server.url));
+  return server.transport === "stdio" || isOwnUrl(server.url, ownUrls);
+}
+
+export function isOwnUrl(text: string, ownUrls: readonly string[]): boolean {
+  return URL.canParse(text) && ownUrls.map(originOf).includes(originOf(text));
 }
 
 function originOf(url: string): string {

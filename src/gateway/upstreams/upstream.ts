@@ -55,6 +55,11 @@ export class Upstream {
     this.#running = this.#keepConnected();
   }
 
+  /** Why it is down, while it is. */
+  get outage(): Diagnosis | undefined {
+    return this.#outage;
+  }
+
   async close(): Promise<void> {
     this.#closed.abort();
     await this.#connection?.close();
@@ -158,7 +163,7 @@ export class Upstream {
     // One that stays down for the same reason is news only once.
     const level = cause === this.#outage?.cause ? "debug" : "warn";
     this.#log[level]({ stderr }, `${this.#server.name} ${cause}. ${remedy}. It will be retried.`);
-    this.#outage = { cause, remedy };
+    this.#outage = { cause, remedy, stderr };
     this.#publish({ status: "down" });
   }
 

@@ -1,59 +1,91 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Source } from "../../mcp/catalog.ts";
+import { sameItems } from "../../platform/lists.ts";
 import { type Log, reportFailure } from "../../platform/log.ts";
 import { DEFAULT_TIMING, type ServerConfig, type Timing } from "./config.ts";
+import type { Diagnosis } from "./failures.ts";
 import { Upstream } from "./upstream.ts";
-
-export interface Upstreams {
-  /** In the order given. The list and each source stay the same objects until they change. */
-  sources(): readonly Source[];
-  /** The listener is called after each change of a source's status or tools. */
-  onChange(listener: () => void): void;
-  /** Settles when each server has been tried once, or has had `Timing.firstTry` to answer. */
-  tried: Promise<void>;
-  /** Ends every connection and child process. */
-  close(): Promise<void>;
-}
 
 export interface UpstreamsOptions {
   log: Log;
   ownUrls: readonly string[];
   timing?: Partial<Timing>;
+  /** Called after each change of a source's status or tools, and of the servers themselves. */
+  onChange(): void;
 }
 
-/** Returns at once. Each server is connected in the background, and none waits for another. */
-export function startUpstreams(
-  servers: readonly ServerConfig[],
-  { log, ownUrls, ...options }: UpstreamsOptions,
-): Upstreams {
-  const timing = { ...DEFAULT_TIMING, ...options.timing };
-  const listeners: (() => void)[] = [];
-  const upstreams = servers.map(
-    (server) => new Upstream(server, { log, timing, ownUrls, onChange }),
-  );
-  const snapshot = (): Source[] => upstreams.flatMap(({ source }) => source ?? []);
-  let sources = snapshot();
+export interface Health {
+  server: ServerConfig;
+  source: Source;
+  outage: Diagnosis | undefined;
+}
 
-  function onChange(): void {
-    sources = snapshot();
-    for (const listener of listeners) {
-      try {
-        listener();
-      } catch (error) {
-        reportFailure(log, error);
-      }
-    }
+/** A changing set of servers. Each is connected in the background, and none waits for another. */
+export class Upstreams {
+  readonly #options: UpstreamsOptions;
+  readonly #timing: Timing;
+  readonly #closing = new Set<Promise<unknown>>();
+  #running = new Map<ServerConfig, Upstream>();
+  #sources: readonly Source[] | undefined;
+
+  constructor(options: UpstreamsOptions) {
+    this.#options = options;
+    this.#timing = { ...DEFAULT_TIMING, ...options.timing };
   }
 
-  return {
-    sources: () => sources,
-    onChange: (listener) => void listeners.push(listener),
-    tried: Promise.race([
-      Promise.all(upstreams.map(({ tried }) => tried)).then(() => {}),
-      sleep(timing.firstTry, undefined, { ref: false }),
-    ]),
-    async close() {
-      await Promise.all(upstreams.map((upstream) => upstream.close()));
-    },
-  };
+  /**
+   * Runs these servers and no others. One that is the same object as before is left alone.
+   * Settles when each new one has been tried once, or has had `Timing.firstTry` to answer.
+   */
+  async run(servers: readonly ServerConfig[]): Promise<void> {
+    const before = this.#running;
+    if (sameItems([...before.keys()], servers)) return;
+    this.#running = new Map(
+      servers.map((server) => [server, before.get(server) ?? this.#start(server)]),
+    );
+    for (const [server, upstream] of before) if (!this.#running.has(server)) this.#stop(upstream);
+    this.#changed();
+
+    const started = [...this.#running].filter(([server]) => !before.has(server));
+    await Promise.race([
+      Promise.all(started.map(([, { tried }]) => tried)),
+      sleep(this.#timing.firstTry, undefined, { ref: false }),
+    ]);
+  }
+
+  /** In the order given. The list and each source stay the same objects until they change. */
+  sources(): readonly Source[] {
+    this.#sources ??= [...this.#running.values()].flatMap(({ source }) => source ?? []);
+    return this.#sources;
+  }
+
+  health(): Health[] {
+    return [...this.#running].flatMap(([server, { source, outage }]) =>
+      source ? [{ server, source, outage }] : [],
+    );
+  }
+
+  /** Ends every connection and child process. */
+  async close(): Promise<void> {
+    await this.run([]);
+    await Promise.all(this.#closing);
+  }
+
+  #start(server: ServerConfig): Upstream {
+    const onChange = (): void => this.#changed();
+    return new Upstream(server, { ...this.#options, timing: this.#timing, onChange });
+  }
+
+  #stop(upstream: Upstream): void {
+    const closing = upstream
+      .close()
+      .catch((error) => reportFailure(this.#options.log, error))
+      .finally(() => this.#closing.delete(closing));
+    this.#closing.add(closing);
+  }
+
+  #changed(): void {
+    this.#sources = undefined;
+    this.#options.onChange();
+  }
 }

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { belongsTo, type Migration, primaryKey, required } from "./migration.ts";
 
 export const gateways: Migration = async (tx, { types: { uuid, text, time, bytes } }) => {
@@ -9,8 +10,71 @@ export const gateways: Migration = async (tx, { types: { uuid, text, time, bytes
     .addColumn("builtin", "boolean", required)
     .addColumn("memorySize", "integer", required)
     .addColumn("learn", "boolean", required)
+    .addColumn("access", text, required)
+    .addColumn("allow", "json", required)
+    .addColumn("deny", "json", required)
+    .addColumn("holdChanges", "boolean", required)
+    .addColumn("suggestionDismissed", "boolean", required)
+    .addColumn("revision", uuid, required)
     .addColumn("createdAt", time, required)
     .execute();
+
+  await tx.schema
+    .createTable("gatewayMembers")
+    .addColumn("gatewayId", text, belongsTo("gateways.id"))
+    .addColumn("userId", uuid, belongsTo("users.id"))
+    .addPrimaryKeyConstraint("gatewayMembersKey", ["gatewayId", "userId"])
+    .execute();
+  await tx.schema
+    .createIndex("gatewayMembersByUser")
+    .on("gatewayMembers")
+    .column("userId")
+    .execute();
+
+  await tx.schema
+    .createTable("gatewayServers")
+    .addColumn("gatewayId", text, belongsTo("gateways.id"))
+    .addColumn("name", text, required)
+    .addColumn("config", text, required)
+    .addColumn("position", "integer", required)
+    .addPrimaryKeyConstraint("gatewayServersKey", ["gatewayId", "name"])
+    .execute();
+
+  await tx.schema
+    .createTable("serverReports")
+    .addColumn("gatewayId", text, belongsTo("gateways.id"))
+    .addColumn("server", text, required)
+    .addColumn("fromFile", "boolean", required)
+    .addColumn("status", text, required)
+    .addColumn("tools", "json")
+    .addColumn("lastError", "json")
+    .addColumn("reportedAt", time, required)
+    .addPrimaryKeyConstraint("serverReportsKey", ["gatewayId", "server"])
+    .execute();
+
+  await tx.schema
+    .createTable("approvedTools")
+    .addColumn("gatewayId", text, belongsTo("gateways.id"))
+    .addColumn("server", text, required)
+    .addColumn("tools", "json", required)
+    .addPrimaryKeyConstraint("approvedToolsKey", ["gatewayId", "server"])
+    .execute();
+
+  await tx.schema
+    .createTable("auditLog")
+    .addColumn("id", uuid, primaryKey)
+    .addColumn("startedAt", time, required)
+    .addColumn("durationMs", "integer", required)
+    .addColumn("gatewayId", text, required)
+    .addColumn("door", text, required)
+    .addColumn("userId", uuid, required)
+    .addColumn("email", text, required)
+    .addColumn("connectionId", text)
+    .addColumn("connectionLabel", text)
+    .addColumn("tool", text, required)
+    .addColumn("outcome", text, required)
+    .execute();
+  await tx.schema.createIndex("auditLogByTime").on("auditLog").column("startedAt").execute();
 
   await tx.schema
     .createTable("toolMemories")
@@ -18,6 +82,11 @@ export const gateways: Migration = async (tx, { types: { uuid, text, time, bytes
     .addColumn("gatewayId", text, belongsTo("gateways.id"))
     .addColumn("tools", text, required)
     .addPrimaryKeyConstraint("toolMemoriesKey", ["userId", "gatewayId"])
+    .execute();
+  await tx.schema
+    .createIndex("toolMemoriesByGateway")
+    .on("toolMemories")
+    .column("gatewayId")
     .execute();
 
   await tx.schema
@@ -37,6 +106,12 @@ export const gateways: Migration = async (tx, { types: { uuid, text, time, bytes
       builtin: true,
       memorySize: 20,
       learn: true,
+      access: "all",
+      allow: "[]",
+      deny: "[]",
+      holdChanges: false,
+      suggestionDismissed: false,
+      revision: randomUUID(),
       createdAt: Date.now(),
     })
     .execute();

@@ -1,0 +1,98 @@
+import type { Command } from "commander";
+import { DEFAULT_GATEWAY } from "../../gateway/gateways.ts";
+import { listGateways } from "../../gateway/manage/lifecycle.ts";
+import type { Overview, ServerOverview } from "../../gateway/manage/overview.ts";
+import { isoTime } from "../../platform/clock.ts";
+import { asOperator, overviewOf, printAdvice } from "../operator.ts";
+import { printable, table } from "../table.ts";
+
+export function showCommands(gateway: Command): void {
+  gateway
+    .command("list")
+    .description("list the gateways")
+    .action((_options: unknown, command: Command) =>
+      asOperator(command, async (context) => {
+        const rows = (await listGateways(context)).map((each) => [
+          each.id,
+          onOff(each.radar),
+          onOff(each.builtin),
+          each.access,
+          each.name,
+        ]);
+        console.log(table(["ID", "RADAR", "BUILTIN", "ACCESS", "NAME"], rows));
+      }),
+    );
+
+  gateway
+    .command("show <id>")
+    .description("show its settings, and each server's health and last error")
+    .action((id: string, _options: unknown, command: Command) =>
+      asOperator(command, async (context) => {
+        const overview = await overviewOf(context, id);
+        const { servers } = overview;
+        const parts = [settingsOf(overview), serverTable(servers), ...servers.map(lastErrorOf)];
+        console.log(parts.filter(Boolean).join("\n\n"));
+        printAdvice(overview);
+      }),
+    );
+
+  gateway
+    .command("tools <id>")
+    .description("list the tools that its sources last had, and why any is hidden")
+    .action((id: string, _options: unknown, command: Command) =>
+      asOperator(command, async (context) => {
+        const { tools } = await overviewOf(context, id);
+        const rows = tools.map(({ source, definition, hidden }) => [
+          definition.name,
+          source,
+          hidden ? `hidden: ${hidden}` : "visible",
+        ]);
+        console.log(table(["TOOL", "SOURCE", "STATE"], rows));
+      }),
+    );
+}
+
+export function settingsOf({ gateway, members, tools }: Overview): string {
+  const isOpen = gateway.id === DEFAULT_GATEWAY;
+  const fields = {
+    id: gateway.id,
+    name: gateway.name,
+    radar: onOff(gateway.radar),
+    builtin: onOff(gateway.builtin),
+    memory: gateway.memorySize,
+    learn: onOff(gateway.learn),
+    access: gateway.access,
+    allow: gateway.allow.join(", ") || "every tool",
+    deny: gateway.deny.join(", ") || "none",
+    "hold-changes": onOff(gateway.holdChanges),
+    "open to": isOpen ? "every account" : ["administrators", ...members].join(", "),
+    tools: `${tools.filter(({ hidden }) => !hidden).length} visible of ${tools.length}`,
+  };
+  return Object.entries(fields)
+    .map(([label, value]) => `${label.padEnd(14)}${value}`)
+    .join("\n");
+}
+
+function serverTable(servers: ServerOverview[]): string {
+  if (servers.length === 0) return 'It has no servers. "gateway server add" and "import" add some.';
+  return table(
+    ["SERVER", "STATUS", "TOOLS", "REACHED BY"],
+    servers.map(({ name, status, tools, summary }) => [
+      name,
+      status,
+      String(tools?.length ?? "-"),
+      summary,
+    ]),
+  );
+}
+
+function lastErrorOf({ name, lastError }: ServerOverview): string | undefined {
+  if (!lastError) return undefined;
+  const { at, cause, remedy, stderr } = lastError;
+  const output = stderr?.split(/\r?\n/).map((line) => `  | ${line}`) ?? [];
+  return [`At ${isoTime(at)}, ${name} ${cause}. ${remedy}.`, ...output].map(printable).join("\n");
+}
+
+function onOff(flag: boolean): string {
+  return flag ? "on" : "off";
+}

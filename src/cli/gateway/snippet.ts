@@ -1,0 +1,54 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Client } from "../../gateway/clients/clients.ts";
+import { type Route, snippetFor } from "../../gateway/clients/snippets.ts";
+import { openGateway } from "../../gateway/manage/operator.ts";
+import { DEFAULT_PORT, type Settings, withoutTrailingSlash } from "../../platform/settings.ts";
+import { asOperator } from "../operator.ts";
+import { clientOption } from "../options.ts";
+import { settingsFor } from "../store.ts";
+
+export const DEFAULT_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
+
+interface Options {
+  client: Client;
+  url?: string;
+  stdio?: true;
+}
+
+export function snippetCommand(gateway: Command): void {
+  gateway
+    .command("snippet <id>")
+    .description("print what connects a client: to /radar while Radar is on, else to /mcp")
+    .addOption(clientOption("the client").makeOptionMandatory())
+    .addOption(urlOption().conflicts("stdio"))
+    .option("--stdio", "let the client start radar-mcp itself, with no server or token")
+    .action((id: string, { client, url, stdio }: Options, command: Command) =>
+      asOperator(command, async ({ db, actor }) => {
+        const settings = settingsFor(command);
+        const appUrl = url ?? settings.publicUrl ?? DEFAULT_URL;
+        const route: Route = stdio ? { dataDir: settings.dataDir } : { appUrl };
+        const { instruction, text } = snippetFor(client, await openGateway(db, actor, id), route);
+        console.error(instruction);
+        console.log(text);
+        if (stdio) noteVariables(settings);
+      }),
+    );
+}
+
+export function urlOption(): Option {
+  return new Option(
+    "--url <url>",
+    'where "serve" is reached (default: RADAR_PUBLIC_URL)',
+  ).argParser((text) => {
+    if (/^https?:/i.test(text) && URL.canParse(text)) return withoutTrailingSlash(text);
+    throw new InvalidArgumentError("It must be like https://radar.example.com.");
+  });
+}
+
+/** A client does not pass on the shell's variables, and these are too secret to print. */
+export function noteVariables({ databaseUrl, redisUrl, secretKey }: Settings): void {
+  const set = { DATABASE_URL: databaseUrl, REDIS_URL: redisUrl, RADAR_SECRET_KEY: secretKey };
+  const names = Object.entries(set).flatMap(([name, value]) => (value ? [name] : []));
+  if (names.length > 0)
+    console.error(`note: Also give that entry ${names.join(" and ")}, as here.`);
+}

@@ -1,0 +1,61 @@
+import { createHash } from "node:crypto";
+import type { ToolDefinition } from "../../mcp/tool.ts";
+import { canonicalJson } from "../../platform/json.ts";
+import { oncePer } from "../../platform/memo.ts";
+import type { Db, Tx } from "../../storage/database.ts";
+
+/** By server, the definitions that may be shown. A server that is absent has none yet. */
+export type Approvals = Map<string, ToolDefinition[]>;
+
+/** The same for two definitions that differ only in the order of their keys. */
+export const fingerprintOf = oncePer((definition: ToolDefinition): string =>
+  createHash("sha256").update(canonicalJson(definition)).digest("hex"),
+);
+
+export async function readApprovals(db: Db, gatewayId: string): Promise<Approvals> {
+  const rows = await db
+    .selectFrom("approvedTools")
+    .select(["server", "tools"])
+    .where("gatewayId", "=", gatewayId)
+    .execute();
+  return new Map(rows.map(({ server, tools }) => [server, tools]));
+}
+
+/**
+ * Where changes are held, approves the reported tools of each server that has no approvals yet:
+ * the administrator chose it as it was. Says whether there was such a server.
+ */
+export async function approveFirstLists(tx: Tx, gatewayId: string): Promise<boolean> {
+  const firstLists = await tx
+    .selectFrom("serverReports")
+    .innerJoin("gateways", "gateways.id", "gatewayId")
+    .select(["server", "tools"])
+    .where("gatewayId", "=", gatewayId)
+    .where("holdChanges", "=", true)
+    .where("tools", "is not", null)
+    .where(
+      "server",
+      "not in",
+      tx.selectFrom("approvedTools").select("server").where("gatewayId", "=", gatewayId),
+    )
+    .execute();
+  for (const { server, tools } of firstLists) {
+    const definitions = (tools ?? []).map(({ definition }) => definition);
+    await saveApprovals(tx, gatewayId, server, definitions);
+  }
+  return firstLists.length > 0;
+}
+
+export async function saveApprovals(
+  tx: Tx,
+  gatewayId: string,
+  server: string,
+  definitions: readonly ToolDefinition[],
+): Promise<void> {
+  const tools = JSON.stringify(definitions);
+  await tx
+    .insertInto("approvedTools")
+    .values({ gatewayId, server, tools })
+    .onConflict((conflict) => conflict.columns(["gatewayId", "server"]).doUpdateSet({ tools }))
+    .execute();
+}

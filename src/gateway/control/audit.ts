@@ -1,0 +1,115 @@
+import { randomUUID } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Catalog } from "../../mcp/catalog.ts";
+import type { Dispatch } from "../../mcp/dispatcher.ts";
+import { type Clock, SECOND } from "../../platform/clock.ts";
+import { messageOf } from "../../platform/errors.ts";
+import type { Log } from "../../platform/log.ts";
+import type { Db } from "../../storage/database.ts";
+import type { Tables } from "../../storage/tables/index.ts";
+
+export type AuditEntry = Tables["auditLog"];
+
+const WRITE_DELAY = SECOND;
+const BATCH = 500;
+/** How many entries wait for a database that is down. */
+const BACKLOG_LIMIT = 100_000;
+/** Whatever else a caller sends as a name is their text, and may be anything. */
+const PLAUSIBLE_NAME = /^[\w.-]{1,128}$/;
+
+/** Notes each call in memory, and writes the notes in batches, so that no call waits for it. */
+export class AuditLog {
+  readonly #db: Db;
+  readonly #now: Clock;
+  readonly #log: Log;
+  readonly #waiting: AuditEntry[] = [];
+  readonly #timer = setInterval(() => this.#writeIfIdle(), WRITE_DELAY).unref();
+  #writing: Promise<void> | undefined;
+  #failing = false;
+  #dropped = 0;
+
+  constructor({ db, now, log }: { db: Db; now: Clock; log: Log }) {
+    this.#db = db;
+    this.#now = now;
+    this.#log = log;
+  }
+
+  /** Records the calls into `audited`. Radar's own tools are in another catalog, and pass by. */
+  around(
+    dispatch: Dispatch,
+    audited: Catalog,
+    place: Pick<AuditEntry, "gatewayId" | "door">,
+  ): Dispatch {
+    return async (catalog, name, args, call) => {
+      if (catalog !== audited) return dispatch(catalog, name, args, call);
+      const startedAt = this.#now();
+      const started = performance.now();
+      const dispatched = await dispatch(catalog, name, args, call);
+      const { user, connection } = call.actor;
+      this.#note({
+        id: randomUUID(),
+        startedAt,
+        durationMs: Math.round(performance.now() - started),
+        ...place,
+        userId: user.id,
+        email: user.email,
+        connectionId: connection?.id ?? null,
+        connectionLabel: connection?.label ?? null,
+        tool: PLAUSIBLE_NAME.test(name) ? name : "(not a name)",
+        outcome: dispatched.outcome,
+      });
+      return dispatched;
+    };
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await this.#writing;
+    await this.#writeWaiting();
+  }
+
+  #note(entry: AuditEntry): void {
+    if (this.#waiting.length < BACKLOG_LIMIT) this.#waiting.push(entry);
+    else this.#dropped++;
+  }
+
+  #writeIfIdle(): void {
+    this.#writing ??= this.#writeWaiting().finally(() => {
+      this.#writing = undefined;
+    });
+  }
+
+  /** Entries leave the list only once they are stored, so a failure loses none. */
+  async #writeWaiting(): Promise<void> {
+    try {
+      while (this.#waiting.length > 0) {
+        const batch = this.#waiting.slice(0, BATCH);
+        await this.#insert(batch);
+        this.#waiting.splice(0, batch.length);
+      }
+      if (this.#dropped > 0)
+        this.#log.error(`${this.#dropped} calls are missing from the audit log.`);
+      this.#dropped = 0;
+      this.#failing = false;
+    } catch (error) {
+      if (!this.#failing) this.#log.warn(`The audit log cannot be written: ${messageOf(error)}`);
+      this.#failing = true;
+    }
+  }
+
+  /** A batch that seemed to fail may have been stored after all. */
+  async #insert(batch: AuditEntry[]): Promise<void> {
+    await this.#db
+      .insertInto("auditLog")
+      .values(batch)
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
+  }
+}
+
+/** In small steps, so that other writers get their turns. */
+export async function pruneAuditLog(db: Db, before: number): Promise<void> {
+  const oldest = db.selectFrom("auditLog").select("id").where("startedAt", "<", before).limit(5000);
+  const step = db.deleteFrom("auditLog").where("id", "in", oldest);
+  while ((await step.executeTakeFirst()).numDeletedRows > 0) await nextTurn();
+}

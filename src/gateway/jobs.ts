@@ -1,0 +1,16 @@
+import { type Clock, DAY, HOUR } from "../platform/clock.ts";
+import type { Db } from "../storage/database.ts";
+import type { JobKind } from "../storage/jobs/kind.ts";
+import { pruneAuditLog } from "./control/audit.ts";
+import { pruneReports } from "./live/reporter.ts";
+
+export function pruningJob(auditDays: number): JobKind<{ db: Db; now: Clock }, null> {
+  return {
+    name: "prune-gateway-records",
+    every: HOUR,
+    async run({ db, now }) {
+      await pruneAuditLog(db, now() - auditDays * DAY);
+      await pruneReports(db, now() - DAY);
+    },
+  };
+}

@@ -1,0 +1,50 @@
+import { type Catalog, createCatalog, type Source } from "../../mcp/catalog.ts";
+import type { CatalogTool } from "../../mcp/tool.ts";
+import { sameItems } from "../../platform/lists.ts";
+import { type Approvals, fingerprintOf } from "../control/approvals.ts";
+import { exclusionOf, type Policy } from "../control/policy.ts";
+
+/** All that decides which tools a gateway shows, apart from what its servers list. */
+export interface Rules {
+  /** Absent if the gateway, or this process, leaves the built-in tools out. */
+  builtin: Source | undefined;
+  policy: Policy;
+  /** Absent unless changes are held. */
+  approvals: Approvals | undefined;
+}
+
+/** The visible part of a gateway's sources. It stays the same object while that part does. */
+export class CatalogView {
+  readonly #parts = new WeakMap<Source, Source>();
+  #catalog = createCatalog([]);
+  #madeFrom: { rules: Rules; upstreams: readonly Source[] } | undefined;
+
+  of(rules: Rules, upstreams: readonly Source[]): Catalog {
+    if (this.#madeFrom?.rules === rules && this.#madeFrom.upstreams === upstreams) {
+      return this.#catalog;
+    }
+    const sources = [...(rules.builtin ? [rules.builtin] : []), ...upstreams].flatMap(
+      (source) => this.#part(source, visibleTools(source, rules)) ?? [],
+    );
+    if (!sameItems(sources, this.#catalog.sources)) this.#catalog = createCatalog(sources);
+    this.#madeFrom = { rules, upstreams };
+    return this.#catalog;
+  }
+
+  /** Undefined if all its tools are hidden, so that not even its name shows. */
+  #part(source: Source, tools: readonly CatalogTool[]): Source | undefined {
+    if (tools.length === source.tools.length) return source;
+    if (tools.length === 0) return undefined;
+    const kept = this.#parts.get(source);
+    const part = kept && sameItems(kept.tools, tools) ? kept : { ...source, tools };
+    this.#parts.set(source, part);
+    return part;
+  }
+}
+
+function visibleTools(source: Source, { builtin, policy, approvals }: Rules): CatalogTool[] {
+  const allowed = source.tools.filter((tool) => !exclusionOf(policy, source.name, tool));
+  if (!approvals || source === builtin) return allowed;
+  const approved = new Set(approvals.get(source.name)?.map(fingerprintOf));
+  return allowed.filter(({ definition }) => approved.has(fingerprintOf(definition)));
+}

@@ -1,0 +1,154 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Catalog, createCatalog, type Source } from "../../mcp/catalog.ts";
+import { type Clock, SECOND } from "../../platform/clock.ts";
+import { messageOf } from "../../platform/errors.ts";
+import type { Keyring } from "../../platform/keyring.ts";
+import type { Db } from "../../storage/database.ts";
+import { type Approvals, readApprovals } from "../control/approvals.ts";
+import type { Gateway } from "../gateways.ts";
+import { type SealedServer, sealedServers, unseal } from "../server-store.ts";
+import type { ServerConfig } from "../upstreams/config.ts";
+import { Upstreams, type UpstreamsOptions } from "../upstreams/upstreams.ts";
+import { CatalogView, type Rules } from "./catalog-view.ts";
+import { Reporter } from "./reporter.ts";
+
+/** How long requests wait for a server that was just added or changed. Most answer within it. */
+const CHANGE_GRACE = 2 * SECOND;
+
+export interface LiveOptions extends UpstreamsOptions {
+  db: Db;
+  now: Clock;
+  keyring: Keyring;
+  /** Absent when this process leaves the built-in tools out. */
+  builtin: Source | undefined;
+  /** Servers that this process alone adds. */
+  fileServers: readonly ServerConfig[];
+  /** False leaves the stored servers alone. */
+  storedServers: boolean;
+}
+
+interface Stored {
+  gateway: Gateway;
+  servers: SealedServer[];
+  approvals: Approvals | undefined;
+}
+
+/** One gateway as this process runs it: its servers' connections, and the catalog that they make. */
+export class LiveGateway {
+  /** Settles when the servers that it first had have each been tried. */
+  tried: Promise<void> | undefined;
+
+  readonly #id: string;
+  readonly #options: LiveOptions;
+  readonly #upstreams: Upstreams;
+  readonly #reporter: Reporter;
+  readonly #view = new CatalogView();
+  /** Undefined until it is loaded, and once it is removed. */
+  #loaded: (Rules & { revision: string }) | undefined;
+  /** By sealed text, so that a server which was not saved again stays the same object. */
+  #unsealed = new Map<string, ServerConfig | undefined>();
+  #loading: Promise<unknown> = Promise.resolve();
+  #grace: Promise<unknown> | undefined;
+  #closed = false;
+
+  constructor(id: string, options: LiveOptions) {
+    this.#id = id;
+    this.#options = options;
+    this.#upstreams = new Upstreams({ ...options, log: options.log.child({ gateway: id }) });
+    this.#reporter = new Reporter({ ...options, gatewayId: id });
+  }
+
+  /** Its servers with all their tools, whether visible or not. */
+  sources(): readonly Source[] {
+    return this.#upstreams.sources();
+  }
+
+  async catalog(): Promise<Catalog> {
+    await this.#grace;
+    return this.#loaded ? this.#view.of(this.#loaded, this.sources()) : createCatalog([]);
+  }
+
+  /**
+   * Reads the gateway again unless it is at this revision. With `patient`, catalogs then wait a
+   * moment for the servers that this starts.
+   */
+  async catchUp(revision: string | undefined, { patient }: { patient: boolean }): Promise<void> {
+    const isCurrent = (): boolean => this.#loaded?.revision === revision;
+    if (isCurrent()) return;
+    // A load that is under way may have begun before the change, so this one queues behind it.
+    const loading = this.#loading.then(async () => {
+      if (!isCurrent()) this.#adopt(await this.#read(), patient);
+    });
+    this.#loading = loading.catch(() => {});
+    await loading;
+  }
+
+  report(): Promise<void> {
+    return this.#reporter.report(this.#upstreams.health());
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.#upstreams.close();
+  }
+
+  /** Reads until no change falls in between, or a new server might meet an old policy. */
+  async #read(): Promise<Stored | undefined> {
+    const { db, storedServers } = this.#options;
+    const row = db.selectFrom("gateways").selectAll().where("id", "=", this.#id);
+    for (let gateway = await row.executeTakeFirst(); gateway; ) {
+      const servers = storedServers ? await sealedServers(db, this.#id) : [];
+      const approvals = gateway.holdChanges ? await readApprovals(db, this.#id) : undefined;
+      const { revision } = gateway;
+      gateway = await row.executeTakeFirst();
+      if (gateway?.revision === revision) return { gateway, servers, approvals };
+    }
+    return undefined;
+  }
+
+  #adopt(stored: Stored | undefined, patient: boolean): void {
+    if (this.#closed) return;
+    this.#loaded = stored && {
+      revision: stored.gateway.revision,
+      builtin: stored.gateway.builtin ? this.#options.builtin : undefined,
+      policy: stored.gateway,
+      approvals: stored.approvals,
+    };
+    const started = this.#upstreams.run(this.#withFileServers(this.#unseal(stored?.servers ?? [])));
+    this.tried ??= started;
+    if (patient) this.#waitBriefly(started);
+    this.#options.onChange();
+  }
+
+  #waitBriefly(started: Promise<void>): void {
+    const grace = Promise.race([started, sleep(CHANGE_GRACE, undefined, { ref: false })]);
+    this.#grace = Promise.all([this.#grace, grace]).then(() => {});
+  }
+
+  #unseal(servers: SealedServer[]): ServerConfig[] {
+    const known = this.#unsealed;
+    this.#unsealed = new Map(
+      servers.map((server) => [
+        server.config,
+        known.has(server.config) ? known.get(server.config) : this.#tryUnseal(server),
+      ]),
+    );
+    return [...this.#unsealed.values()].filter((server) => server !== undefined);
+  }
+
+  #tryUnseal(server: SealedServer): ServerConfig | undefined {
+    try {
+      return unseal(this.#options.keyring, server);
+    } catch (error) {
+      this.#options.log.error(`${server.name} of ${this.#id} is left out. ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
+  /** The file wins, as an option on a command line does over a saved setting. */
+  #withFileServers(stored: ServerConfig[]): ServerConfig[] {
+    const { fileServers } = this.#options;
+    const names = new Set(fileServers.map(({ name }) => name));
+    return [...fileServers, ...stored.filter(({ name }) => !names.has(name))];
+  }
+}

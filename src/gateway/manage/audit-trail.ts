@@ -1,0 +1,36 @@
+import type { AuditEntry } from "../control/audit.ts";
+import { type Operator, requireAdmin } from "./operator.ts";
+
+export const OUTCOMES = [
+  "ok",
+  "tool-error",
+  "invalid",
+  "refused",
+  "failed",
+] as const satisfies AuditEntry["outcome"][];
+
+export interface AuditQuery
+  extends Partial<Pick<AuditEntry, "gatewayId" | "email" | "tool" | "outcome">> {
+  since?: number;
+  limit: number;
+}
+
+/** The newest calls that fit, newest first. A removed gateway or account can still be named. */
+export async function readAuditLog(context: Operator, query: AuditQuery): Promise<AuditEntry[]> {
+  requireAdmin(context);
+  const { gatewayId, email, tool, outcome, since = 0, limit } = query;
+  const wanted = {
+    gatewayId: gatewayId?.toLowerCase(),
+    email: email?.toLowerCase(),
+    tool,
+    outcome,
+  };
+  return context.db
+    .selectFrom("auditLog")
+    .selectAll()
+    .where((eb) => eb.and(wanted))
+    .where("startedAt", ">=", since)
+    .orderBy("startedAt", "desc")
+    .limit(limit)
+    .execute();
+}

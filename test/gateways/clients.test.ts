@@ -1,0 +1,189 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: clients' files use that syntax
+import { readFileSync } from "node:fs";
+import { dirname, join, relative, sep } from "node:path";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { expect, onTestFinished } from "vitest";
+import { readClientFiles } from "../../src/gateway/clients/client-files.ts";
+import { CLIENTS, usualFiles } from "../../src/gateway/clients/clients.ts";
+import { snippetFor } from "../../src/gateway/clients/snippets.ts";
+import { importServers } from "../../src/gateway/manage/import.ts";
+import { storedServers } from "../../src/gateway/manage/servers.ts";
+import { packagePath } from "../../src/platform/package.ts";
+import { TestClient } from "../support/client.ts";
+import { RADAR_TOOLS, WITHOUT_MODEL } from "../support/radar.ts";
+import { nodeServer, startUpstream } from "../support/upstreams.ts";
+import { test } from "./scene.ts";
+
+const PLAIN = packagePath("test/support/servers/plain.mjs");
+const plain = { command: process.execPath, args: [PLAIN] };
+
+const stored = ({ db, keyring }) => storedServers(db, keyring, "default");
+
+test("the clients' own files are imported unchanged, and the printed entry works", async ({
+  cli,
+  file,
+}) => {
+  const wiki = await startUpstream("wiki", [{ name: "read" }]);
+  const project = dirname(file("project/server.mjs", readFileSync(PLAIN, "utf8")));
+  const cursor = file("home/.cursor/mcp.json", { mcpServers: { plain } });
+  const claude = file("home/.claude.json", {
+    numStartups: 7,
+    mcpServers: { same: { type: "stdio", ...plain, env: {} } },
+    projects: {
+      [project]: {
+        mcpServers: { local: { ...plain, args: ["server.mjs"] }, off: { command: "off" } },
+        disabledMcpServers: ["off"],
+      },
+      "/gone": { mcpServers: { wiki: { type: "http", url: wiki.config.url } } },
+      "/bare": { allowedTools: [] },
+    },
+  });
+  const contents = () => [claude, cursor].map((path) => readFileSync(path, "utf8"));
+  const before = contents();
+  const home = dirname(claude);
+  const elsewhere = { APPDATA: "", LOCALAPPDATA: "", XDG_CONFIG_HOME: "", CLAUDE_CONFIG_DIR: "" };
+  const atHome = cli.withEnv({ HOME: home, USERPROFILE: home, ...elsewhere });
+
+  expect(await atHome.output("import", "--dry-run")).toContain("Nothing was stored");
+  const printed = await atHome.output("import");
+
+  expect(printed).toContain(`From ${claude} (${project}):\n  local: added\n`);
+  expect(printed).toContain(`From ${cursor}:\n  plain: already stored as same\n`);
+  expect(printed).toContain("claude mcp add --scope user radar -- ");
+  expect(await atHome.output("import")).not.toContain(": added");
+  expect(contents()).toEqual(before);
+
+  const entry = JSON.parse(printed.slice(printed.indexOf("\n{"))).mcpServers.radar;
+  const env = { ...cli.env, ...WITHOUT_MODEL };
+  const client = await TestClient.over(
+    new StdioClientTransport({ ...entry, env, stderr: "ignore" }),
+  );
+  onTestFinished(() => client.close());
+  expect(await client.toolNames()).toEqual(RADAR_TOOLS);
+  for (const name of ["same__pid", "local__pid", "wiki__read"]) {
+    await expect.poll(() => client.execute(name, {})).toBeTruthy();
+  }
+});
+
+test("VS Code's file imports with its comments, inputs and untyped url", async ({
+  cli,
+  admin,
+  ada,
+  file,
+}) => {
+  const wiki = await startUpstream("wiki", [{ name: "read" }]);
+  const path = file(
+    ".vscode/mcp.json",
+    `{ // Shared\r\n "inputs": [{ "id": "key", "type": "promptString" }],\r\n "servers": {
+      "wiki": { "url": "${wiki.config.url}", "headers": { "Key": "\${input:key}" } },
+      "plain": ${JSON.stringify(plain)}, } }`,
+  );
+
+  const first = await cli.run(["import", path]);
+  expect(first.stderr).toContain("wiki is skipped: there is no value for ${input:key}");
+  expect([...(await stored(admin)).keys()]).toEqual(["plain"]);
+  expect(first.stdout).toMatch(/For VS Code.*"servers": {\n +"radar": {\n +"type": "stdio"/s);
+
+  expect(await cli.output("import", path, "--input", "key=hunter2")).not.toContain("hunter2");
+  await expect.poll(() => ada.call("wiki__read")).toMatchObject({ server: "wiki" });
+  expect(wiki.headers.key).toBe("hunter2");
+});
+
+test("servers of one name are all kept, and a stored one is replaced only on request", async ({
+  admin,
+}) => {
+  const run = async (keys, options) => {
+    const found = keys.map((KEY) => ({ server: nodeServer("db", PLAIN, { env: { KEY } }) }));
+    const imported = await importServers(admin, "default", found, options);
+    return imported.map(({ outcome, storedAs }) => `${outcome} ${storedAs}`);
+  };
+
+  expect(await run(["a", "b", "a"])).toEqual(["added db", "added db-2", "present db"]);
+  expect(await run(["c", "b"])).toEqual(["conflict db", "present db-2"]);
+  expect((await stored(admin)).get("db").env).toEqual({ KEY: "a" });
+  expect(await run(["c", "b"], { replace: true })).toEqual(["replaced db", "present db-2"]);
+  expect((await stored(admin)).get("db").env).toEqual({ KEY: "c" });
+});
+
+test.for([
+  ["darwin", "Library/Application Support"],
+  ["win32", "AppData/Roaming"],
+  ["linux", ".config"],
+])("on %s the files are found in their usual places", ([platform, settings], { file }) => {
+  const packaged = "AppData/Local/Packages/Claude_abc/LocalCache/Roaming/Claude";
+  const expected = [
+    ".claude.json",
+    "project/.mcp.json",
+    ...(platform === "win32" ? [`${packaged}/claude_desktop_config.json`] : []),
+    `${settings}/Claude/claude_desktop_config.json`,
+    ".cursor/mcp.json",
+    "project/.cursor/mcp.json",
+    `${settings}/Code/User/mcp.json`,
+    `${settings}/Code/User/profiles/1a/mcp.json`,
+    `${settings}/Code/User/settings.json`,
+    "project/.vscode/mcp.json",
+  ];
+  const home = dirname(expected.map((path) => file(path, "{}"))[0]);
+  const machine = { platform, env: {}, home, cwd: join(home, "project") };
+
+  const found = CLIENTS.flatMap((client) => usualFiles(client, machine));
+
+  expect(found.map(({ path }) => relative(home, path).replaceAll(sep, "/"))).toEqual(expected);
+});
+
+test("what cannot be imported is named, and does not stop the rest", ({ file }) => {
+  const appUrl = "http://127.0.0.1:7373";
+  const ours = snippetFor("claude-desktop", { id: "default", radar: true }, { appUrl }).text;
+  const files = [
+    file("empty.json", ""),
+    file("settings.json", { "editor.tabSize": 2 }),
+    file("broken.json", "{ mcpServers"),
+    file("ours.json", ours),
+    file("user.json", { servers: { plain, here: { command: "a", args: ["${workspaceFolder}"] } } }),
+  ].map((path) => ({ path, client: "vscode" }));
+  const reading = { env: {}, ownUrls: [appUrl], named: false };
+
+  expect(readClientFiles(files, reading)).toMatchObject({
+    found: [{ server: { name: "plain" } }],
+    warnings: [
+      expect.stringMatching(/broken.json:1:3: this is not JSON.* The file is skipped/),
+      expect.stringContaining("radar is skipped: it is this radar-mcp."),
+      expect.stringContaining("no value for ${workspaceFolder}; write the folder's path there"),
+    ],
+  });
+  expect(() => readClientFiles(files.slice(1), { ...reading, named: true })).toThrow(
+    "settings.json:1:1: no servers are listed",
+  );
+});
+
+test("snippets have each client's form, and follow the switch", async ({ cli }) => {
+  const served = cli.withEnv({ RADAR_PUBLIC_URL: "https://radar.example.com/" });
+  const snippet = (client, ...args) =>
+    served.output("gateway", "snippet", "team", "--client", client, ...args);
+  const url = "https://radar.example.com/gateway/team/radar";
+  await cli.output("gateway", "create", "Team");
+
+  expect(await snippet("Claude Code")).toBe(
+    `claude mcp add --scope user --transport http team ${url} --header "Authorization: Bearer YOUR_TOKEN"`,
+  );
+  expect(JSON.parse(await snippet("claude-desktop")).mcpServers.team).toEqual({
+    command: "npx",
+    args: ["-y", "mcp-remote", url, "--header", "Authorization:${AUTH_HEADER}"],
+    env: { AUTH_HEADER: "Bearer YOUR_TOKEN" },
+  });
+  expect(JSON.parse(await snippet("cursor"))).toEqual({
+    mcpServers: { team: { url, headers: { Authorization: "Bearer YOUR_TOKEN" } } },
+  });
+  expect(JSON.parse(await snippet("vscode"))).toMatchObject({
+    inputs: [{ type: "promptString", id: "radar-token", password: true }],
+    servers: {
+      team: { type: "http", url, headers: { Authorization: "Bearer ${input:radar-token}" } },
+    },
+  });
+
+  await cli.output("gateway", "set", "team", "--radar", "off");
+  expect(await snippet("cursor", "--url", "http://lan:80/")).toContain(
+    '"http://lan/gateway/team/mcp"',
+  );
+  expect(await snippet("claude-code", "--stdio")).toContain(" stdio --full --gateway team --data ");
+});
