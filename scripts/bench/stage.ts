@@ -61,7 +61,7 @@ export async function onStage<Result>(
   try {
     await app.warmUp();
     const catalog = createCatalog(
-      set.tools ? app.upstreams.sources() : [workspaceSource(app.workspace)],
+      set.tools ? app.gateways.sources() : [workspaceSource(app.workspace)],
     );
     return await use({ app, catalog, newAgent });
   } finally {

@@ -69,15 +69,15 @@ export class LiveGateway {
   }
 
   /**
-   * Reads the gateway again unless it is at this revision. With `patient`, catalogs then wait a
-   * moment for the servers that this starts.
+   * Reads the gateway again unless it is at this revision. Catalogs then wait a moment for the
+   * servers that this starts, except `atStart`, when the process serves at once.
    */
-  async catchUp(revision: string | undefined, { patient }: { patient: boolean }): Promise<void> {
+  async catchUp(revision: string | undefined, { atStart }: { atStart: boolean }): Promise<void> {
     const isCurrent = (): boolean => this.#loaded?.revision === revision;
     if (isCurrent()) return;
     // A load that is under way may have begun before the change, so this one queues behind it.
     const loading = this.#loading.then(async () => {
-      if (!isCurrent()) this.#adopt(await this.#read(), patient);
+      if (!isCurrent()) this.#adopt(await this.#read(), atStart);
     });
     this.#loading = loading.catch(() => {});
     await loading;
@@ -106,7 +106,7 @@ export class LiveGateway {
     return undefined;
   }
 
-  #adopt(stored: Stored | undefined, patient: boolean): void {
+  #adopt(stored: Stored | undefined, atStart: boolean): void {
     if (this.#closed) return;
     this.#loaded = stored && {
       revision: stored.gateway.revision,
@@ -116,7 +116,8 @@ export class LiveGateway {
     };
     const started = this.#upstreams.run(this.#withFileServers(this.#unseal(stored?.servers ?? [])));
     this.tried ??= started;
-    if (patient) this.#waitBriefly(started);
+    if (atStart) return;
+    this.#waitBriefly(started);
     this.#options.onChange();
   }
 

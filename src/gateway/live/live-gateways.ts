@@ -45,7 +45,7 @@ export class LiveGateways {
   /** What the gateway shows, as of the revision that the caller has just read or a later one. */
   async catalogOf({ id, revision }: Gateway): Promise<Catalog> {
     const gateway = this.#live(id);
-    await gateway.catchUp(revision, { patient: this.#started });
+    await gateway.catchUp(revision, { atStart: !this.#started });
     return gateway.catalog();
   }
 
@@ -119,7 +119,7 @@ export class LiveGateways {
     const revisions = new Map(rows.map(({ id, revision }) => [id, revision]));
     // A removed gateway stays as an empty shell, which its id brings to life if it is used again.
     for (const id of new Set([...revisions.keys(), ...this.#gateways.keys()])) {
-      await this.#live(id).catchUp(revisions.get(id), { patient: this.#started });
+      await this.#live(id).catchUp(revisions.get(id), { atStart: !this.#started });
     }
   }
 
