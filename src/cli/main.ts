@@ -2,9 +2,9 @@
 import { Command } from "commander";
 import { Refusal } from "../platform/errors.ts";
 import { PRODUCT } from "../platform/package.ts";
-import { emailCommand } from "./email.ts";
 import { applyCommand } from "./apply.ts";
 import { auditCommand } from "./audit.ts";
+import { emailCommand } from "./email.ts";
 import { gatewayCommand } from "./gateway/index.ts";
 import { importCommand } from "./import.ts";
 import { searchCommand } from "./search.ts";
