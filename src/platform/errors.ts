@@ -7,9 +7,25 @@ export class Refusal extends Error {}
 /** A refusal of the arguments' shape, so the tool's input schema is worth showing with it. */
 export class InvalidArguments extends Refusal {}
 
+// These three have HTTP statuses of their own.
+
+export class NotFound extends Refusal {}
+
+/** The request is sound, but not in the present state of things. */
+export class Conflict extends Refusal {}
+
+export class TooFrequent extends Refusal {
+  readonly seconds: number;
+
+  constructor(limit: string, seconds: number) {
+    super(`That is over the limit of ${limit}: try again in ${seconds} seconds.`);
+    this.seconds = seconds;
+  }
+}
+
 /** Hidden and missing things read alike. `suppliedBy` names a tool that returns such ids. */
 export function notFound(thing: string, suppliedBy: string): Refusal {
-  return new Refusal(`Not found: no such ${thing} (${suppliedBy} gives valid ids).`);
+  return new NotFound(`Not found: no such ${thing} (${suppliedBy} gives valid ids).`);
 }
 
 export function malformedId(): Refusal {

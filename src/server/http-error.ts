@@ -1,9 +1,9 @@
 import { STATUS_CODES } from "node:http";
 import type { Middleware } from "koa";
-import { Refusal } from "../platform/errors.ts";
+import { Conflict, NotFound, Refusal, TooFrequent } from "../platform/errors.ts";
 import { type Log, reportFailure } from "../platform/log.ts";
 
-/** A refusal with a status of its own. Any other `Refusal` is a 400. */
+/** A refusal with a status of its own. A plain `Refusal` is a 400. */
 export class HttpError extends Refusal {
   readonly status: number;
   readonly headers: Record<string, string>;
@@ -38,6 +38,11 @@ export function answerErrors(bodyOf: ErrorBody, log: Log): Middleware {
 
 function asHttpError(error: unknown, log: Log): HttpError {
   if (error instanceof HttpError) return error;
+  if (error instanceof NotFound) return new HttpError(404, error.message);
+  if (error instanceof Conflict) return new HttpError(409, error.message);
+  if (error instanceof TooFrequent) {
+    return new HttpError(429, error.message, { "Retry-After": String(error.seconds) });
+  }
   if (error instanceof Refusal) return new HttpError(400, error.message);
   return new HttpError(500, reportFailure(log, error));
 }

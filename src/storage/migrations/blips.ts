@@ -29,6 +29,7 @@ const createBlips: Migration = async (tx, { types: { uuid, text, time } }) => {
     .addColumn("createdAt", time, required)
     .addColumn("updatedAt", time, required)
     .addColumn("activeAt", time, required)
+    .addColumn("clientName", text)
     .addColumn("title", text)
     .addColumn("url", text)
     .addColumn("tags", "json", required)

@@ -10,6 +10,7 @@ export const comments: Migration = async (tx, { types: { uuid, text, time } }) =
     .addColumn("visibility", text, required)
     .addColumn("createdAt", time, required)
     .addColumn("updatedAt", time, required)
+    .addColumn("clientName", text)
     .addColumn("mentions", "json", required)
     .addColumn("body", text, required)
     .execute();

@@ -13,6 +13,7 @@ import { invitations } from "./invitations.ts";
 import { jobs } from "./jobs.ts";
 import type { Migration } from "./migration.ts";
 import { notifications } from "./notifications.ts";
+import { portal } from "./portal.ts";
 import { radars } from "./radars.ts";
 import { topics } from "./topics.ts";
 
@@ -29,6 +30,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   fullText,
   architecture,
   comments,
+  portal,
   notifications,
   files,
   dashboards,

@@ -8,6 +8,7 @@ import type { FileTables } from "./files.ts";
 import type { GatewayTables } from "./gateways.ts";
 import type { JobTables } from "./jobs.ts";
 import type { NotificationTables } from "./notifications.ts";
+import type { PortalTables } from "./portal.ts";
 import type { SharingTables } from "./sharing.ts";
 import type { WorkspaceTables } from "./workspace.ts";
 
@@ -22,6 +23,7 @@ export type Tables = AccountTables &
   JobTables &
   WorkspaceTables &
   ArchitectureTables &
+  PortalTables &
   SharingTables &
   NotificationTables &
   FileTables &

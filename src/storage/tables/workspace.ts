@@ -108,6 +108,8 @@ export interface WorkspaceTables {
     updatedAt: number;
     /** The later of `updatedAt` and `lastCommentAt`. */
     activeAt: number;
+    /** Set if a Helpdesk's client wrote it, to the name that they gave. */
+    clientName: string | null;
     title: string | null;
     url: string | null;
     /** `explicitTags`, then the body's hashtags. */
@@ -140,7 +142,10 @@ export interface WorkspaceTables {
     parentId: string | null;
     visibility: "internal" | "client_pending" | "client";
     createdAt: number;
+    /** For a reply that the client can see, which is never edited, when it became visible. */
     updatedAt: number;
+    /** As on a blip. Such a comment has no author. */
+    clientName: string | null;
     mentions: JSONColumnType<Mention[]>;
     body: string;
   };

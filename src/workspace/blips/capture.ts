@@ -11,6 +11,13 @@ import { placeNew } from "./placement.ts";
 import { insertBlip } from "./store.ts";
 import { openReplaced, retireReplaced } from "./supersedes.ts";
 
+interface Origin {
+  fromOutside?: boolean;
+  isEmail?: boolean;
+  /** Of the Helpdesk client who wrote the text. */
+  clientName?: string;
+}
+
 export function createBlip(
   context: Context,
   radarId: string,
@@ -39,7 +46,7 @@ export async function capture(
   change: Change,
   radar: Radar,
   fields: NewBlipFields,
-  { fromOutside = false, isEmail = false } = {},
+  { fromOutside = false, isEmail = false, clientName }: Origin = {},
 ): Promise<Blip> {
   const { db, actor, now } = change;
   const id = randomUUID();
@@ -52,6 +59,9 @@ export async function capture(
     radarId: radar.id,
     authorId: actor.user.id,
     ...content,
+    // A tag or a URL would carry a client's words outside their fence.
+    ...(clientName !== undefined && { kind: "note", url: null, tags: [] }),
+    clientName: clientName ?? null,
     ...placement,
     mentions: fromOutside ? [] : await resolveMentions(db, radar.id, content.body),
     supersedesId: replaced?.id ?? null,

@@ -46,6 +46,7 @@ export async function edit(
   const { db } = change;
   checkEmailEdit(before, fields);
   const moving = radar.id !== before.radarId;
+  if (before.clientName !== null) guardClientRequest(before, fields, moving);
   if (moving) await leaveRadar(change, before);
 
   const content = editedContent(before, fields);
@@ -67,6 +68,13 @@ export async function edit(
   if (replaced) await retireReplaced(change, radar, replaced);
   await change.templateRules[radar.template]?.blipSaved(change, radar, blip, before);
   return blip;
+}
+
+function guardClientRequest(request: Blip, fields: BlipChanges, moving: boolean): void {
+  if (moving) throw new Refusal("This is a client's request, so it stays on its Helpdesk.");
+  const { title = request.title, body = request.body } = fields;
+  if (title === request.title && body === request.body) return;
+  throw new Refusal("The title and body of a client's request cannot be edited: add a comment.");
 }
 
 async function leaveRadar(change: Change, blip: Blip): Promise<void> {

@@ -6,6 +6,7 @@ import type { Context } from "../context.ts";
 import type { Blip, Radar, StoredFile } from "../model.ts";
 import { archivedAt } from "./archive.ts";
 import { attachmentsOf, describeAttachment } from "./attachments.ts";
+import { type External, externalOf, fenceIfClients } from "./client-text.ts";
 import { type EmailSummary, emailsOf } from "./emails.ts";
 import { describeTally, type Tally, talliesOf } from "./reactions.ts";
 import { type PresentedReminder, remindersOf } from "./reminders.ts";
@@ -14,7 +15,6 @@ import { type Successor, successorsOf } from "./supersedes.ts";
 const BODY_SHOWN = 1200;
 
 const COLUMNS = [
-  "radarId",
   "kind",
   "state",
   "status",
@@ -26,10 +26,11 @@ const COLUMNS = [
   "supersedesId",
   "commentCount",
   "activeAt",
+  "clientName",
 ] as const;
 
-type Row = Pick<Blip, (typeof COLUMNS)[number] | "id" | "createdAt" | "body"> &
-  Pick<Radar, "archiveWindow">;
+type Row = Pick<Blip, (typeof COLUMNS)[number] | "id" | "radarId" | "createdAt" | "body"> &
+  Pick<Radar, "archiveWindow"> & { awaitingClientSince: number | null };
 
 /** What other tables hold about a blip. */
 interface Related {
@@ -60,6 +61,8 @@ export interface BlipSummary
   commentsVia?: "list_comments";
   reactions?: string[];
   email?: EmailSummary & { notesTruncated?: true; fullNotesVia?: "get_blip" };
+  external?: External;
+  awaitingClientSince?: string | null;
 }
 
 /**
@@ -92,7 +95,9 @@ async function loadRows(db: Db, ids: string[]): Promise<Map<string, Row>> {
   const rows = await db
     .selectFrom("blips")
     .innerJoin("radars", "radars.id", "blips.radarId")
-    .select([...COLUMNS, "blips.id", "blips.createdAt", "archiveWindow"])
+    .leftJoin("clientRequests", "clientRequests.blipId", "blips.id")
+    .select([...COLUMNS, "blips.id", "blips.radarId", "blips.createdAt"])
+    .select(["archiveWindow", "awaitingClientSince"])
     .select(sql<string>`substr(body, 1, ${sql.lit(BODY_SHOWN + 1)})`.as("body"))
     .where("blips.id", "in", ids)
     .execute();
@@ -102,14 +107,15 @@ async function loadRows(db: Db, ids: string[]): Promise<Map<string, Row>> {
 function summarize(row: Row, now: number, related: Related): BlipSummary {
   const { successor, tallies, files = [], reminder = null, email } = related;
   const { id, radarId, kind, state, status, title, body, url, tags, pinned, commentCount } = row;
+  const external = externalOf(row);
   return {
     id,
     radarId,
     kind,
     state,
     status: status ?? undefined,
-    title,
-    body: shorten(body, BODY_SHOWN),
+    title: fenceIfClients(row, title),
+    body: fenceIfClients(row, shorten(body, BODY_SHOWN)),
     ...(body.length > BODY_SHOWN && { bodyTruncated: true, fullBodyVia: "get_blip" }),
     url,
     tags,
@@ -124,6 +130,7 @@ function summarize(row: Row, now: number, related: Related): BlipSummary {
     ...(commentCount > 0 && { commentCount, commentsVia: "list_comments" }),
     reactions: tallies?.map(describeTally),
     email: email && withShortNotes(email),
+    ...(external && { external, awaitingClientSince: isoTime(row.awaitingClientSince) }),
   };
 }
 

@@ -2,6 +2,7 @@ import { notFound, Refusal } from "../../platform/errors.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Change } from "../context.ts";
 import type { Blip, Radar } from "../model.ts";
+import { fenceIfClients } from "./client-text.ts";
 import { loadBlip } from "./open.ts";
 import { place } from "./placement.ts";
 import { saveBlip } from "./store.ts";
@@ -44,12 +45,14 @@ export type Successor = Pick<Blip, "id" | "title">;
 export async function successorsOf(db: Db, ids: string[]): Promise<Map<string | null, Successor>> {
   const rows = await db
     .selectFrom("blips")
-    .select(["id", "title", "supersedesId"])
+    .select(["id", "title", "clientName", "supersedesId"])
     .where("supersedesId", "in", ids)
     .orderBy("createdAt")
     .orderBy("id")
     .execute();
-  return new Map(rows.map(({ supersedesId, id, title }) => [supersedesId, { id, title }]));
+  return new Map(
+    rows.map((row) => [row.supersedesId, { id: row.id, title: fenceIfClients(row, row.title) }]),
+  );
 }
 
 async function descendsFrom(db: Db, id: string, ancestorId: string): Promise<boolean> {

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { isoTime } from "../../platform/clock.ts";
 import type { Db } from "../../storage/database.ts";
 import { readersOf } from "../access/readable.ts";
+import { externalOf, fenceIfClients } from "../blips/client-text.ts";
 import { presentMentions } from "../blips/mentions.ts";
 import { openBlip } from "../blips/open.ts";
 import type { Context } from "../context.ts";
@@ -29,7 +30,8 @@ export async function listComments(context: Context, listing: Listing): Promise<
   const readers = await readersOf(db, [radar.id]);
   const comments = items.map((comment) => ({
     id: comment.id,
-    body: comment.body,
+    body: fenceIfClients(comment, comment.body),
+    external: externalOf(comment),
     author: authors.get(comment.authorId) ?? null,
     agent: null,
     voice: null,

@@ -28,6 +28,7 @@ export function createComment(
       id: randomUUID(),
       blipId,
       authorId: actor.user.id,
+      clientName: null,
       visibility: visibility === "client" ? replyToClient(change, radar) : "internal",
       parentId: parentId ? await threadOf(db, blip, parentId) : null,
       body,
@@ -42,6 +43,7 @@ export function createComment(
 export function updateComment(context: Context, id: string, body: string): Promise<Comment> {
   return transact(context, async (change) => {
     const { comment, blip, radar } = await openComment(change, id);
+    if (comment.clientName !== null) throw new Refusal("Nobody can edit what a client wrote.");
     if (comment.authorId !== change.actor.user.id) {
       throw new Refusal("Only its author can edit a comment: reply to it instead.");
     }
@@ -76,7 +78,7 @@ function loadComment(db: Db, id: string): Promise<Comment | undefined> {
   return db.selectFrom("comments").selectAll().where("id", "=", id).executeTakeFirst();
 }
 
-async function openComment(
+export async function openComment(
   context: Context,
   id: string,
 ): Promise<ReadableBlip & { comment: Comment }> {

@@ -2,6 +2,7 @@ import { isoTime } from "../../platform/clock.ts";
 import { readersOf } from "../access/readable.ts";
 import { archivedAt } from "../blips/archive.ts";
 import { attachmentsOf, presentAttachment } from "../blips/attachments.ts";
+import { awaitingClientSince, externalOf, fenceIfClients } from "../blips/client-text.ts";
 import { emailsOf, isEmail } from "../blips/emails.ts";
 import { presentMentions } from "../blips/mentions.ts";
 import { loadBlip, openBlip } from "../blips/open.ts";
@@ -19,21 +20,22 @@ export async function getBlip(context: Context, id: string): Promise<object> {
   const mentions = presentMentions(blip.mentions, readers);
   const authors = await peopleById(db, [blip.authorId]);
   const files = (await attachmentsOf(db, [id])).get(id) ?? [];
+  const external = externalOf(blip);
   return {
     id,
     radarId: radar.id,
     kind: blip.kind,
     state: blip.state,
     status: blip.status,
-    title: blip.title,
-    body: blip.body,
+    title: fenceIfClients(blip, blip.title),
+    body: fenceIfClients(blip, blip.body),
     url: blip.url,
     tags: blip.tags,
     pinned: blip.pinned,
     dueAt: isoTime(blip.dueAt),
     reminder: (await remindersOf(context, [id])).get(id) ?? null,
     supersedes: blip.supersedesId,
-    supersedesTitle: replaced?.title ?? null,
+    supersedesTitle: replaced ? fenceIfClients(replaced, replaced.title) : null,
     supersededBy: (await successorsOf(db, [id])).get(id) ?? null,
     attachments: files.map((file) => presentAttachment(context, file)),
     commentCount: blip.commentCount,
@@ -48,5 +50,6 @@ export async function getBlip(context: Context, id: string): Promise<object> {
     archivedAt: isoTime(archivedAt(blip, radar, now())),
     ...(isEmail(blip) && { email: (await emailsOf(db, [id])).get(id) }),
     ...(mentions.length > 0 && { mentions }),
+    ...(external && { external, awaitingClientSince: isoTime(await awaitingClientSince(db, id)) }),
   };
 }
