@@ -25,6 +25,7 @@ import { diskStore } from "./storage/files/disk.ts";
 import { JobQueue } from "./storage/jobs/queue.ts";
 import { JobWorker } from "./storage/jobs/worker.ts";
 import { openDatabase } from "./storage/open.ts";
+import { agentOfSession } from "./workspace/agents/sessions/service.ts";
 import { architectureRules } from "./workspace/architecture/rules.ts";
 import type { InboundEmail, Workspace } from "./workspace/context.ts";
 import { JOBS } from "./workspace/jobs.ts";
@@ -123,6 +124,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     sendMail: settings.mail && createMailer(settings.mail),
     templateRules: { architecture: architectureRules },
     listeners: [notify, rearmReminders],
+    agentOfSession,
   };
   const worker = new JobWorker(workspace, [...JOBS, pruningJob(settings.auditDays)]);
   if (options.background) worker.start();

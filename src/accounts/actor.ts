@@ -1,13 +1,23 @@
+import type { Voice } from "../storage/tables/agents.ts";
 import type { Scope } from "./scopes.ts";
 import type { User } from "./users.ts";
 
 /** What acts on a person's authority without their asking. Mail and feeds count as `webhook`. */
 export type Automation = "webhook" | "integration" | "system";
 
+/** The agent that a token was made for, and the voices in which it may write. */
+export interface AgentBinding {
+  agentId: string;
+  archived: boolean;
+  voices: Voice[];
+  defaultVoice: Voice;
+}
+
 /** A program's way in: a token, the command line, or an automation. */
 export interface Connection {
   id: string;
   label: string;
+  binding?: AgentBinding;
   /** Set when the act is not the person's own, so they are told of it like anyone else. */
   automation?: Automation;
 }
@@ -18,6 +28,8 @@ export interface Actor {
   scope: Scope;
   /** Null when the person acts in person, rather than through a program. */
   connection: Connection | null;
+  /** The agent that one write is made under, once its `as` and `session` have been read. */
+  acting?: { agentId: string; voice: Voice; voiceChosen: boolean };
 }
 
 /** Whoever can run commands on the data folder holds all of it, so no token is asked for. */
@@ -26,6 +38,9 @@ export function localActor(owner: User): Actor {
 }
 
 /** An automation may write where its person may, and do nothing that only a person may. */
-export function automatedActor(user: User, connection: Required<Connection>): Actor {
+export function automatedActor(
+  user: User,
+  connection: Connection & { automation: Automation },
+): Actor {
   return { user, scope: "radars:write", connection };
 }

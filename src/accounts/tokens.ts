@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { Refusal } from "../platform/errors.ts";
 import { hashSecret, newSecret } from "../platform/secrets.ts";
 import { type Db, write } from "../storage/database.ts";
-import type { Actor, Connection } from "./actor.ts";
+import type { Actor, AgentBinding, Connection } from "./actor.ts";
 import type { Scope } from "./scopes.ts";
 import { ownerAccount, type User, validName } from "./users.ts";
 
@@ -90,11 +90,24 @@ export async function actorForToken(
   const row = await db
     .selectFrom("tokens")
     .innerJoin("users", "users.id", "tokens.userId")
+    .leftJoin("agentTokens", "agentTokens.tokenId", "tokens.id")
     .selectAll("users")
-    .select(["tokens.id as tokenId", "tokens.name as tokenName", "tokens.scope"])
+    .select(["tokens.id as tokenId", "tokens.name as tokenName", "tokens.scope", "agentId"])
     .where("secretHash", "=", hashSecret(secret))
     .executeTakeFirst();
   if (!row) return undefined;
-  const { tokenId, tokenName, scope, ...user } = row;
-  return { user, scope, connection: { id: tokenId, label: tokenName } };
+  const { tokenId, tokenName, scope, agentId, ...user } = row;
+  const binding = agentId ? await bindingOf(db, tokenId) : undefined;
+  // Its agent was deleted between the two reads, and the token with it.
+  if (agentId && !binding) return undefined;
+  return { user, scope, connection: { id: tokenId, label: tokenName, binding } };
+}
+
+function bindingOf(db: Db, tokenId: string): Promise<AgentBinding | undefined> {
+  return db
+    .selectFrom("agentTokens")
+    .innerJoin("agents", "agents.id", "agentTokens.agentId")
+    .select(["agentId", "archived", "voices", "defaultVoice"])
+    .where("tokenId", "=", tokenId)
+    .executeTakeFirst();
 }

@@ -1,10 +1,21 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Actor } from "../accounts/actor.ts";
 import { SCOPES, type Scope } from "../accounts/scopes.ts";
 import { createToken, listTokens, type NewToken, revokeToken } from "../accounts/tokens.ts";
 import { userByEmail } from "../accounts/users.ts";
 import { isoTime } from "../platform/clock.ts";
+import { Refusal } from "../platform/errors.ts";
+import type { Db } from "../storage/database.ts";
+import type { Voice } from "../storage/tables/agents.ts";
+import { createAgentToken } from "../workspace/agents/sharing/tokens.ts";
+import { VOICES } from "../workspace/bylines.ts";
 import { withDatabase } from "./store.ts";
 import { table } from "./table.ts";
+
+interface CreateOptions extends NewToken {
+  agent?: string;
+  voices?: Voice[];
+}
 
 export function tokenCommand(program: Command): void {
   const token = program.command("token").description("manage access tokens");
@@ -18,9 +29,15 @@ export function tokenCommand(program: Command): void {
         .default("radars:manage", "manage"),
     )
     .option("--name <name>", "what will use it", "Unnamed")
-    .action((email: string, options: NewToken, command: Command) =>
+    .option("--agent <slug>", "bind it to this agent of the account's")
+    .option(
+      "--voices <list>",
+      "with --agent: persona, principal or both, the default first",
+      parseVoices,
+    )
+    .action((email: string, options: CreateOptions, command: Command) =>
       withDatabase(command, async (db) => {
-        const { secret } = await createToken(db, await userByEmail(db, email), options);
+        const { secret } = await create(db, email, options);
         console.log(secret);
       }),
     );
@@ -52,6 +69,28 @@ export function tokenCommand(program: Command): void {
         console.log("Revoked.");
       }),
     );
+}
+
+async function create(
+  db: Db,
+  email: string,
+  { agent, ...token }: CreateOptions,
+): Promise<{ secret: string }> {
+  const user = await userByEmail(db, email);
+  // Whoever runs commands on the data is a person, and may act for any account.
+  const actor: Actor = { user, scope: "radars:manage", connection: null };
+  if (agent !== undefined) return createAgentToken({ db, actor }, agent, token);
+  if (token.voices) throw new Refusal("Only an agent's token has voices: add --agent.");
+  return createToken(db, user, token);
+}
+
+function parseVoices(text: string): Voice[] {
+  return text.split(",").map((name) => {
+    const voice = VOICES.find((candidate) => candidate === name.trim().toLowerCase());
+    if (!voice)
+      throw new InvalidArgumentError("It must be persona, principal or both, with a comma.");
+    return voice;
+  });
 }
 
 function parseScope(text: string): Scope {

@@ -1,6 +1,7 @@
 import type { Catalog } from "../mcp/catalog.ts";
 import type { DeclaredTool } from "../mcp/define-tool.ts";
 import type { Door } from "../mcp/door.ts";
+import { libraryFor } from "../mcp/library.ts";
 import type { ToolDefinition } from "../mcp/tool.ts";
 import { oncePer } from "../platform/memo.ts";
 import { fitList } from "./budget/fit-list.ts";
@@ -22,6 +23,8 @@ const radarTools = oncePer((catalog: Catalog): DeclaredTool<RadarCall>[] => [
 export function radarDoor(visit: Visit): Door {
   return {
     listTools: () => listTools(visit),
+
+    library: () => libraryFor(visit),
 
     async callTool(name, args, channel) {
       const call: RadarCall = { ...visit, ...channel };

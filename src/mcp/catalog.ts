@@ -1,3 +1,4 @@
+import type { Library, Reader } from "./library.ts";
 import type { CatalogTool, ToolDefinition } from "./tool.ts";
 
 /** The tools that one source offers. Never changed in place: a change makes a new one. */
@@ -8,6 +9,8 @@ export interface Source {
   /** `connecting` lasts until the first attempt ends. One that is `down` keeps its last tools. */
   status: "connecting" | "ready" | "down";
   tools: readonly CatalogTool[];
+  /** Its resources and prompts, if it has any. */
+  library?(reader: Reader): Library;
 }
 
 /**

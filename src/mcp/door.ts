@@ -1,6 +1,7 @@
 import type { Actor } from "../accounts/actor.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Dispatch } from "./dispatcher.ts";
+import { type Library, libraryFor } from "./library.ts";
 import type { Arguments, Call, ToolDefinition, ToolResult } from "./tool.ts";
 
 /** `mcp` lists every tool; `radar` lists three, and those that the caller has used. */
@@ -16,11 +17,13 @@ export interface Channel extends Omit<Call, "actor"> {
 export interface Door {
   listTools(): Promise<readonly ToolDefinition[]>;
   callTool(name: string, args: Arguments, channel: Channel): Promise<ToolResult>;
+  library(): Library;
 }
 
 export function fullDoor(catalog: Catalog, actor: Actor, dispatch: Dispatch): Door {
   return {
     listTools: async () => catalog.definitions,
+    library: () => libraryFor({ actor, catalog }),
     async callTool(name, args, { signal, progress }) {
       const { result } = await dispatch(catalog, name, args, { actor, signal, progress });
       return result;

@@ -23,6 +23,8 @@ export interface Workspace {
   servedUrl(): string;
   templateRules: RulesByTemplate;
   listeners: readonly Listener[];
+  /** The id of a session's agent. Refuses a session that the actor cannot use. */
+  agentOfSession(context: Context, session: string): Promise<string>;
   log: Log;
   jobs: JobQueue;
   files: FileStore;

@@ -1,3 +1,4 @@
+import { sweepAgents } from "./agents/sweep.ts";
 import type { WorkspaceJob } from "./context.ts";
 import { forgetOldMail } from "./email/receipts.ts";
 import { pollFeed } from "./feeds/poll.ts";
@@ -15,5 +16,6 @@ export const JOBS: readonly WorkspaceJob<unknown>[] = [
   forgetRemovedFeeds,
   pollFeed,
   forgetOldMail,
+  sweepAgents,
   sweepFiles,
 ];

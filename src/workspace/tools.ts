@@ -2,6 +2,7 @@ import type { Source } from "../mcp/catalog.ts";
 import { bindTool } from "../mcp/define-tool.ts";
 import { capabilitiesTool } from "./account/capabilities.ts";
 import * as account from "./account/tools.ts";
+import * as agents from "./agents/tools.ts";
 import * as architecture from "./architecture/tools.ts";
 import * as blips from "./blips/tools.ts";
 import * as comments from "./comments/tools.ts";
@@ -12,6 +13,7 @@ import * as email from "./email/tools.ts";
 import * as feeds from "./feeds/tools.ts";
 import * as files from "./files/tools.ts";
 import * as uploads from "./files/upload-tools.ts";
+import { workspaceLibrary } from "./library/library.ts";
 import * as notifications from "./notifications/tools.ts";
 import * as layout from "./radars/layout-tools.ts";
 import * as radars from "./radars/tools.ts";
@@ -42,6 +44,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
   group("Architecture", architecture),
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
   group("Dashboards and feeds", dashboards, feeds),
+  group("Agents, prompts, memories and briefs", agents),
   group("Notifications and reminders", notifications, reminders),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];
@@ -55,5 +58,10 @@ export const WORKSPACE_SOURCE = {
 
 export function workspaceSource(workspace: Workspace): Source {
   const tools = WORKSPACE_SOURCE.tools.map((tool) => bindTool(tool, workspace));
-  return { ...WORKSPACE_SOURCE, status: "ready", tools };
+  return {
+    ...WORKSPACE_SOURCE,
+    status: "ready",
+    tools,
+    library: (reader) => workspaceLibrary(workspace, reader),
+  };
 }

@@ -63,6 +63,10 @@ class TestApp {
   /** Another connection for someone who has signed up, with a token of its own. */
   async connect({ user }, { scope = "radars:manage", path = "/mcp" } = {}) {
     const token = await createToken(this.db, user, { name: "test", scope });
+    return this.connectWith(user, token, path);
+  }
+
+  async connectWith(user, token, path = "/mcp") {
     const client = await TestClient.overHttp(this.url + path, token.secret);
     this.#clients.push(client);
     return Object.assign(client, { user, token });

@@ -11,6 +11,7 @@ import { Refusal } from "../../platform/errors.ts";
 import { type Log, reportFailure } from "../../platform/log.ts";
 import { PRODUCT } from "../../platform/package.ts";
 import type { Door } from "../door.ts";
+import { serveLibrary, type WithDoor } from "./library.ts";
 
 /** Shared, because building one costs more than the rest of a request. */
 const jsonSchemaValidator = new AjvJsonSchemaValidator();
@@ -23,19 +24,19 @@ export type Enter = <Result>(use: (door: Door) => Promise<Result>) => Promise<Re
 
 export function createMcpServer(enter: Enter, log: Log): Server {
   const server = new Server(PRODUCT, {
-    capabilities: { tools: { listChanged: true } },
+    capabilities: { tools: { listChanged: true }, resources: {}, prompts: {}, completions: {} },
     jsonSchemaValidator,
   });
 
   // The SDK sends a thrown error's message to the client, so only our own may reach it.
-  async function withDoor<Result>(use: (door: Door) => Promise<Result>): Promise<Result> {
+  const withDoor: WithDoor = async (use, refusalCode = ErrorCode.InvalidRequest) => {
     try {
       return await enter(use);
     } catch (error) {
-      if (error instanceof Refusal) throw new McpError(ErrorCode.InvalidRequest, error.message);
+      if (error instanceof Refusal) throw new McpError(refusalCode, error.message);
       throw new McpError(ErrorCode.InternalError, reportFailure(log, error));
     }
-  }
+  };
 
   server.setRequestHandler(ListToolsRequestSchema, () =>
     withDoor(async (door) => ({ tools: await door.listTools() })),
@@ -57,5 +58,6 @@ export function createMcpServer(enter: Enter, log: Log): Server {
     );
   });
 
+  serveLibrary(server, withDoor);
   return server;
 }

@@ -16,6 +16,8 @@ const createBlips: Migration = async (tx, { types: { uuid, text, time } }) => {
     .addColumn("id", uuid, primaryKey)
     .addColumn("radarId", uuid, belongsTo("radars.id"))
     .addColumn("authorId", uuid, mayReferTo("users.id"))
+    .addColumn("agentId", uuid, mayReferTo("agents.id"))
+    .addColumn("voice", text)
     .addColumn("kind", text, required)
     .addColumn("state", text, required)
     .addColumn("status", text)
@@ -44,6 +46,7 @@ const createBlips: Migration = async (tx, { types: { uuid, text, time } }) => {
     tx.schema.createIndex(name).on("blips").columns(columns);
   await index("blipsByCreation", [...GROUP, "createdAt", "id"]).execute();
   await index("blipsByUpdate", [...GROUP, "updatedAt", "id"]).execute();
+  await index("blipsByAgent", ["agentId"]).where("agentId", "is not", null).execute();
   await index("blipsByAuthor", ["authorId", "radarId"]).execute();
   await index("blipsByKind", ["kind", "radarId"]).execute();
   await index("blipsByActivity", ["radarId", "activeAt"]).execute();

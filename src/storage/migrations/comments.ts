@@ -6,6 +6,8 @@ export const comments: Migration = async (tx, { types: { uuid, text, time } }) =
     .addColumn("id", uuid, primaryKey)
     .addColumn("blipId", uuid, belongsTo("blips.id"))
     .addColumn("authorId", uuid, mayReferTo("users.id"))
+    .addColumn("agentId", uuid, mayReferTo("agents.id"))
+    .addColumn("voice", text)
     .addColumn("parentId", uuid, mayReferTo("comments.id"))
     .addColumn("visibility", text, required)
     .addColumn("createdAt", time, required)
@@ -20,6 +22,7 @@ export const comments: Migration = async (tx, { types: { uuid, text, time } }) =
     .columns(["blipId", "createdAt"])
     .execute();
   await tx.schema.createIndex("commentsByAuthor").on("comments").column("authorId").execute();
+  await tx.schema.createIndex("commentsByAgent").on("comments").column("agentId").execute();
   await tx.schema.createIndex("commentsByParent").on("comments").column("parentId").execute();
 
   await tx.schema

@@ -1,4 +1,5 @@
 import { accounts } from "./accounts.ts";
+import { agents } from "./agents.ts";
 import { architecture } from "./architecture.ts";
 import { blips } from "./blips.ts";
 import { comments } from "./comments.ts";
@@ -26,6 +27,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   topics,
   radars,
   invitations,
+  agents,
   blips,
   fullText,
   architecture,

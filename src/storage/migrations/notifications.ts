@@ -16,7 +16,7 @@ export const notifications: Migration = async (tx, { types: { uuid, text, time }
     .createTable("notifications")
     .addColumn("id", uuid, primaryKey)
     .addColumn("userId", uuid, belongsTo("users.id"))
-    .addColumn("agentId", uuid)
+    .addColumn("agentId", uuid, mayBelongTo("agents.id"))
     .addColumn("kind", text, required)
     .addColumn("radarId", uuid, mayBelongTo("radars.id"))
     .addColumn("topicId", uuid, mayBelongTo("topics.id"))
@@ -29,6 +29,7 @@ export const notifications: Migration = async (tx, { types: { uuid, text, time }
     .addColumn("readAt", time)
     .execute();
   await index("notificationsByUser", "notifications", "userId", "raisedAt", "id");
+  await index("notificationsByAgent", "notifications", "agentId");
   await index("notificationsByRadar", "notifications", "radarId");
   await index("notificationsByTopic", "notifications", "topicId");
   await index("notificationsByBlip", "notifications", "blipId", "kind");

@@ -1,4 +1,5 @@
 import type { JSONColumnType } from "kysely";
+import type { Byline } from "./agents.ts";
 
 type BlipState = "inbox" | "active" | "later" | "done" | "dropped";
 type BlipKind = "note" | "link" | "image" | "file" | "essay" | "quote" | "task";
@@ -37,6 +38,8 @@ export interface SmartFilter {
 export interface Mention {
   handle: string;
   userId: string;
+  /** Set when it names that agent of theirs, rather than the person. */
+  agentId?: string;
 }
 
 export interface WorkspaceTables {
@@ -88,7 +91,7 @@ export interface WorkspaceTables {
     role: "viewer" | "editor" | "owner";
     createdAt: number;
   };
-  blips: {
+  blips: Byline & {
     id: string;
     radarId: string;
     authorId: string | null;
@@ -134,7 +137,7 @@ export interface WorkspaceTables {
   };
   /** How many blips that have not aged out carry each tag. */
   tagCounts: { radarId: string; tag: string; count: number };
-  comments: {
+  comments: Byline & {
     id: string;
     blipId: string;
     authorId: string | null;

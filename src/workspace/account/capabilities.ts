@@ -26,6 +26,18 @@ const PERSON_ONLY = [
     where: "Settings, Notifications in the console",
   },
   { act: "Set or clear a reminder", where: "the blip's page in the console" },
+  {
+    act: "Archive, restore, delete, share or transfer an agent, lock its prompt, or manage its tokens",
+    where: "the agent's page in the console",
+  },
+  {
+    act: "Accept, leave or follow a shared agent, or take its update",
+    where: "the agent's page in the console",
+  },
+  {
+    act: "Pin or restore a memory, copy one to a radar, delete a brief, or set a permissive profile value",
+    where: "the agent's page in the console",
+  },
 ];
 
 /** `groups` is a function because this tool is in one of them. */

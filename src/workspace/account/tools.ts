@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { scopesWithin } from "../../accounts/scopes.ts";
+import { presentBinding } from "../agents/sharing/tokens.ts";
 import { defineTool } from "../define-tool.ts";
 
 export const whoami = defineTool({
@@ -17,14 +18,13 @@ export const whoami = defineTool({
     "show my email address and user id",
     "check whether I am allowed to write",
   ],
-  handler: (_input, { actor: { user, scope }, appUrl }) => ({
+  handler: async (_input, { db, actor: { user, scope, connection }, appUrl }) => ({
     id: user.id,
     email: user.email,
     name: user.name,
     isAdmin: user.isAdmin,
     appUrl,
     scopes: scopesWithin(scope),
-    agent: null,
-    voice: null,
+    ...(await presentBinding(db, connection?.binding)),
   }),
 });

@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { bylineOf } from "../bylines.ts";
 import { type Change, type Context, transact } from "../context.ts";
 import type { Blip, Radar } from "../model.ts";
 import { ensureDropBox } from "../radars/service.ts";
@@ -58,6 +59,7 @@ export async function capture(
     id,
     radarId: radar.id,
     authorId: actor.user.id,
+    ...bylineOf(actor),
     ...content,
     // A tag or a URL would carry a client's words outside their fence.
     ...(clientName !== undefined && { kind: "note", url: null, tags: [] }),

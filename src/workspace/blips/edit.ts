@@ -1,4 +1,6 @@
 import { Refusal } from "../../platform/errors.ts";
+import type { Byline } from "../../storage/tables/agents.ts";
+import { bylineOf } from "../bylines.ts";
 import { type Change, type Context, transact } from "../context.ts";
 import { given, requireSomeChange } from "../fields.ts";
 import type { Blip, Radar } from "../model.ts";
@@ -62,6 +64,7 @@ export async function edit(
     ...content,
     ...placement,
     ...given({ pinned, dueAt, emailNotes }),
+    ...newByline(change, before, rewritten || content.title !== before.title),
     supersedesId: supersedes,
     mentions: rewritten ? await resolveMentions(db, radar.id, content.body) : before.mentions,
   });
@@ -75,6 +78,12 @@ function guardClientRequest(request: Blip, fields: BlipChanges, moving: boolean)
   const { title = request.title, body = request.body } = fields;
   if (title === request.title && body === request.body) return;
   throw new Refusal("The title and body of a client's request cannot be edited: add a comment.");
+}
+
+/** A blip stays its author's. Theirs is the only edit that signs it anew, and filing it does not. */
+function newByline({ actor }: Change, blip: Blip, reworded: boolean): Byline | undefined {
+  const signs = reworded || actor.acting?.voiceChosen;
+  return signs && blip.authorId === actor.user.id ? bylineOf(actor) : undefined;
 }
 
 async function leaveRadar(change: Change, blip: Blip): Promise<void> {

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isoTime } from "../../platform/clock.ts";
+import { attributed, attribution } from "../bylines.ts";
 import { defineTool } from "../define-tool.ts";
 import { blipId, radarId } from "../fields.ts";
 import * as capturing from "./capture.ts";
@@ -13,7 +14,7 @@ export const createBlip = defineTool({
     "and kind and title are derived. If no radar was named, use drop.",
   scope: "radars:write",
   hints: { readOnly: false, destructive: false },
-  input: z.object({ radarId, ...newBlipFields.shape }),
+  input: z.object({ radarId, ...newBlipFields.shape, ...attribution.shape }),
   examples: [
     "add a card to the project board",
     "save this article to my reading list",
@@ -22,8 +23,9 @@ export const createBlip = defineTool({
     "start a new discussion thread",
     "record a decision that replaces the earlier one",
   ],
-  async handler({ radarId: target, ...fields }, context) {
-    const { id, kind, state, dueAt, tags } = await capturing.createBlip(context, target, fields);
+  async handler({ radarId: target, as, session, ...fields }, context) {
+    const writer = await attributed(context, { as, session });
+    const { id, kind, state, dueAt, tags } = await capturing.createBlip(writer, target, fields);
     return { id, kind, state, dueAt: isoTime(dueAt), tags };
   },
 });
@@ -39,6 +41,7 @@ export const updateBlip = defineTool({
     blipId,
     radarId: radarId.optional().describe("Move it here. From list_radars."),
     ...blipChanges.shape,
+    ...attribution.shape,
   }),
   examples: [
     "mark that task as done",
@@ -48,8 +51,9 @@ export const updateBlip = defineTool({
     "push the deadline to next week",
     "pin it to the top and label it urgent",
   ],
-  async handler({ blipId: target, ...changes }, context) {
-    const blip = await editing.updateBlip(context, target, changes);
+  async handler({ blipId: target, as, session, ...changes }, context) {
+    const writer = await attributed(context, { as, session });
+    const blip = await editing.updateBlip(writer, target, changes);
     const { id, state, status, dueAt, tags } = blip;
     return { id, radarId: blip.radarId, state, status, dueAt: isoTime(dueAt), tags };
   },
@@ -83,13 +87,15 @@ export const drop = defineTool({
     "Use it when they have not said where something goes; otherwise create_blip.",
   scope: "radars:write",
   hints: { readOnly: false, destructive: false },
-  input: newBlipFields.pick({
-    body: true,
-    title: true,
-    tags: true,
-    state: true,
-    attachments: true,
-  }),
+  input: newBlipFields
+    .pick({
+      body: true,
+      title: true,
+      tags: true,
+      state: true,
+      attachments: true,
+    })
+    .extend(attribution.shape),
   examples: [
     "jot this down",
     "quick note: call the dentist",
@@ -97,8 +103,9 @@ export const drop = defineTool({
     "put it in my inbox",
     "don't let me forget to buy stamps",
   ],
-  async handler(fields, context) {
-    const { blip, radar } = await capturing.drop(context, fields);
+  async handler({ as, session, ...fields }, context) {
+    const writer = await attributed(context, { as, session });
+    const { blip, radar } = await capturing.drop(writer, fields);
     const { id, state, tags } = blip;
     return { id, radarId: radar.id, radarName: radar.name, state, tags };
   },

@@ -2,10 +2,10 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { isoTime } from "../../platform/clock.ts";
 import type { Db } from "../../storage/database.ts";
-import { readersOf } from "../access/readable.ts";
 import { externalOf, fenceIfClients } from "../blips/client-text.ts";
-import { presentMentions } from "../blips/mentions.ts";
+import { mentionablesOn, presentMentions } from "../blips/mentions.ts";
 import { openBlip } from "../blips/open.ts";
+import { bylinesOf } from "../bylines.ts";
 import type { Context } from "../context.ts";
 import { type Page, pageOf, readCursor } from "../cursor.ts";
 import { uuid } from "../fields.ts";
@@ -27,16 +27,16 @@ export async function listComments(context: Context, listing: Listing): Promise<
     db,
     items.map(({ authorId }) => authorId),
   );
-  const readers = await readersOf(db, [radar.id]);
+  const presentByline = await bylinesOf(db, items);
+  const mentionables = await mentionablesOn(db, radar.id);
   const comments = items.map((comment) => ({
     id: comment.id,
     body: fenceIfClients(comment, comment.body),
     external: externalOf(comment),
     author: authors.get(comment.authorId) ?? null,
-    agent: null,
-    voice: null,
+    ...presentByline(comment),
     parentId: comment.parentId,
-    mentions: presentMentions(comment.mentions, readers),
+    mentions: presentMentions(comment.mentions, mentionables),
     visibility: comment.visibility === "internal" ? null : comment.visibility,
     createdAt: isoTime(comment.createdAt),
     canDelete: canDelete(context, radar, comment),

@@ -5,6 +5,7 @@ import type { Db } from "../../storage/database.ts";
 import { type ReadableRadar, requireRole } from "../access/policy.ts";
 import { resolveMentions } from "../blips/mentions.ts";
 import { findBlip, openBlip, type ReadableBlip } from "../blips/open.ts";
+import { bylineOf } from "../bylines.ts";
 import { type Context, transact } from "../context.ts";
 import type { Blip, Comment, Radar } from "../model.ts";
 import { insertComment, removeComment, saveComment } from "./store.ts";
@@ -29,6 +30,7 @@ export function createComment(
       blipId,
       authorId: actor.user.id,
       clientName: null,
+      ...bylineOf(actor),
       visibility: visibility === "client" ? replyToClient(change, radar) : "internal",
       parentId: parentId ? await threadOf(db, blip, parentId) : null,
       body,
@@ -52,9 +54,11 @@ export function updateComment(context: Context, id: string, body: string): Promi
       throw new Refusal("A reply that the client can see cannot be edited: write another.");
     }
     if (comment.visibility === "client_pending") requireRole(change, radar, "editor");
-    if (body === comment.body) return comment;
+    const byline = bylineOf(change.actor);
+    const sameByline = byline.agentId === comment.agentId && byline.voice === comment.voice;
+    if (body === comment.body && sameByline) return comment;
     const mentions = await resolveMentions(change.db, radar.id, body);
-    return saveComment(change, blip, comment, { body, mentions });
+    return saveComment(change, blip, comment, { body, mentions, ...byline });
   });
 }
 

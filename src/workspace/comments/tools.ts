@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { isoTime } from "../../platform/clock.ts";
-import { readersOf } from "../access/readable.ts";
-import { presentMentions } from "../blips/mentions.ts";
+import { mentionablesOn, presentMentions } from "../blips/mentions.ts";
+import { attributed, attribution } from "../bylines.ts";
 import { cursor } from "../cursor.ts";
 import { defineTool } from "../define-tool.ts";
 import { blipId, pageLimit, uuid } from "../fields.ts";
@@ -45,6 +45,7 @@ export const createComment = defineTool({
       .enum(["internal", "client"])
       .optional()
       .describe("Helpdesk only. A client reply waits for the owner's release."),
+    ...attribution.shape,
   }),
   examples: [
     "leave a remark on that card",
@@ -54,7 +55,8 @@ export const createComment = defineTool({
     "ping a teammate on this note",
   ],
   async handler(input, context) {
-    const { comment, radar } = await comments.createComment(context, input);
+    const writer = await attributed(context, input);
+    const { comment, radar } = await comments.createComment(writer, input);
     const { id, parentId, mentions, visibility } = comment;
     return {
       id,
@@ -62,7 +64,7 @@ export const createComment = defineTool({
       parentId,
       createdAt: isoTime(comment.createdAt),
       ...(mentions.length > 0 && {
-        mentioned: presentMentions(mentions, await readersOf(context.db, [radar.id])),
+        mentioned: presentMentions(mentions, await mentionablesOn(context.db, radar.id)),
       }),
       ...(visibility !== "internal" && { visibility }),
     };
@@ -74,7 +76,7 @@ export const updateComment = defineTool({
   description: "Rewrite one of the person's own comments.",
   scope: "radars:write",
   hints: { readOnly: false, destructive: false, idempotent: true },
-  input: z.object({ commentId, body }),
+  input: z.object({ commentId, body, ...attribution.shape }),
   examples: [
     "fix the typo in my comment",
     "reword what I replied earlier",
@@ -83,7 +85,8 @@ export const updateComment = defineTool({
     "revise the draft answer before it goes to the customer",
   ],
   async handler(input, context) {
-    const comment = await comments.updateComment(context, input.commentId, input.body);
+    const writer = await attributed(context, input);
+    const comment = await comments.updateComment(writer, input.commentId, input.body);
     return { id: comment.id, body: comment.body, updatedAt: isoTime(comment.updatedAt) };
   },
 });

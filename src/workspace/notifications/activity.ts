@@ -1,4 +1,6 @@
 import type { Mention } from "../../storage/tables/workspace.ts";
+import { targetOf } from "../blips/mentions.ts";
+import { bylineOf } from "../bylines.ts";
 import type { Change } from "../context.ts";
 import type { Blip, Comment } from "../model.ts";
 import { audienceOf, type Reader } from "./audience.ts";
@@ -7,7 +9,7 @@ import { type News, raise } from "./raise.ts";
 
 // Who hears of what happens on a blip. Someone who is mentioned gets the mention alone.
 
-type Place = Omit<News, "kind">;
+type Place = Omit<News, "kind"> & { radarId: string };
 type Mentioning = { mentions: Mention[] };
 
 export async function announceBlip(change: Change, blip: Blip): Promise<void> {
@@ -72,11 +74,26 @@ async function tellMentioned(
   text: Mentioning,
   before?: Mentioning,
 ): Promise<Reader[]> {
-  const named = new Set(text.mentions.map(({ userId }) => userId));
-  for (const { userId } of before?.mentions ?? []) named.delete(userId);
+  const known = new Set(before?.mentions.map(targetOf));
+  const fresh = text.mentions.filter((mention) => !known.has(targetOf(mention)));
+  const named = new Set(fresh.map(targetOf));
   const mentioned = readers.filter(({ userId }) => named.has(userId));
   await tell(change, { kind: "mention", ...place }, mentioned);
+  await tellAgents(change, place, fresh);
   return readers.filter(({ userId }) => !named.has(userId));
+}
+
+/** An agent hears from its owner too, but not from itself, nor on a radar that its owner muted. */
+async function tellAgents(change: Change, place: Place, mentions: Mention[]): Promise<void> {
+  const queues = mentions.flatMap(({ userId, agentId }) =>
+    agentId && agentId !== bylineOf(change.actor).agentId ? { userId, agentId } : [],
+  );
+  if (queues.length === 0) return;
+  const listening = new Set(
+    (await audienceOf(change.db, place.radarId)).map((each) => each.userId),
+  );
+  const heard = queues.filter(({ userId }) => listening.has(userId));
+  await raise(change, { kind: "mention", ...place }, heard);
 }
 
 /** An owner hears even of what their own connection wrote, since it waits for them in person. */

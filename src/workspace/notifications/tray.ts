@@ -9,7 +9,7 @@ import { pageOf, readCursor } from "../cursor.ts";
 import { uuid } from "../fields.ts";
 import { withinReach } from "./forget.ts";
 import { loadLines, type PresentedLine, presentLine } from "./lines.ts";
-import { type NotificationKind, personalQueue, type Queue } from "./model.ts";
+import type { NotificationKind, Queue } from "./model.ts";
 
 interface Listing {
   unreadOnly?: boolean;
@@ -44,7 +44,7 @@ export function listNotifications(context: Context, listing: Listing): Promise<T
 }
 
 /** Newest first. `unreadTotal` counts the whole queue, whatever the filters. */
-async function readQueue(context: Context, queue: Queue, listing: Listing): Promise<Tray> {
+export async function readQueue(context: Context, queue: Queue, listing: Listing): Promise<Tray> {
   const { db } = context;
   const { unreadOnly = false, radarId, kind, limit } = listing;
   if (radarId) await openRadar(context, radarId);
@@ -104,9 +104,9 @@ export function markSeen(context: Context): Promise<Marked> {
   });
 }
 
-/** The queue that the actor reads and clears. */
+/** The queue that the actor reads and clears. A token bound to an agent has only the agent's. */
 function queueOf({ actor }: Context): Queue {
-  return personalQueue(actor.user.id);
+  return { userId: actor.user.id, agentId: actor.connection?.binding?.agentId ?? null };
 }
 
 function inQueue(db: Db, { userId, agentId }: Queue): Expression<SqlBool> {

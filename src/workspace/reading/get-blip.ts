@@ -1,14 +1,14 @@
 import { isoTime } from "../../platform/clock.ts";
-import { readersOf } from "../access/readable.ts";
 import { archivedAt } from "../blips/archive.ts";
 import { attachmentsOf, presentAttachment } from "../blips/attachments.ts";
 import { awaitingClientSince, externalOf, fenceIfClients } from "../blips/client-text.ts";
 import { emailsOf, isEmail } from "../blips/emails.ts";
-import { presentMentions } from "../blips/mentions.ts";
+import { mentionablesOn, presentMentions } from "../blips/mentions.ts";
 import { loadBlip, openBlip } from "../blips/open.ts";
 import { talliesOf } from "../blips/reactions.ts";
 import { remindersOf } from "../blips/reminders.ts";
 import { successorsOf } from "../blips/supersedes.ts";
+import { bylinesOf } from "../bylines.ts";
 import type { Context } from "../context.ts";
 import { peopleById } from "../people.ts";
 
@@ -16,11 +16,12 @@ export async function getBlip(context: Context, id: string): Promise<object> {
   const { db, now } = context;
   const { blip, radar } = await openBlip(context, id);
   const replaced = blip.supersedesId ? await loadBlip(db, blip.supersedesId) : undefined;
-  const readers = blip.mentions.length > 0 ? await readersOf(db, [radar.id]) : [];
-  const mentions = presentMentions(blip.mentions, readers);
+  const mentionables = blip.mentions.length > 0 ? await mentionablesOn(db, radar.id) : [];
+  const mentions = presentMentions(blip.mentions, mentionables);
   const authors = await peopleById(db, [blip.authorId]);
   const files = (await attachmentsOf(db, [id])).get(id) ?? [];
   const external = externalOf(blip);
+  const presentByline = await bylinesOf(db, [blip]);
   return {
     id,
     radarId: radar.id,
@@ -41,8 +42,7 @@ export async function getBlip(context: Context, id: string): Promise<object> {
     commentCount: blip.commentCount,
     reactions: (await talliesOf(context, [id])).get(id) ?? [],
     author: authors.get(blip.authorId) ?? null,
-    agent: null,
-    voice: null,
+    ...presentByline(blip),
     preview: null,
     createdAt: isoTime(blip.createdAt),
     updatedAt: isoTime(blip.updatedAt),

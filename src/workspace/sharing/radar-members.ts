@@ -2,6 +2,7 @@ import type { Db } from "../../storage/database.ts";
 import { strongerRole, type Via } from "../access/policy.ts";
 import { grants, openRadar } from "../access/readable.ts";
 import { type TopicLabel, topicLabeller } from "../access/topics.ts";
+import { mentionablesOn } from "../blips/mentions.ts";
 import type { Context } from "../context.ts";
 import { type Member, presentMember } from "./member.ts";
 
@@ -18,6 +19,18 @@ export async function listRadarMembers(
   const topic = (await topicLabeller(context))(radar) ?? null;
   const members = [...(await readers(db, radar.id)), ...(await invited(db, radar.id))];
   return members.map((member) => ({ ...member, viaTopic: member.via === "topic" ? topic : null }));
+}
+
+/** The agents that can be mentioned on a radar. */
+export async function listRadarAgents(context: Context, id: string): Promise<object[]> {
+  const radar = await openRadar(context, id);
+  const mentionables = await mentionablesOn(context.db, radar.id);
+  return mentionables
+    .filter(({ agentId }) => agentId)
+    .map(({ name, handles, person }) => {
+      const written = handles.map((handle) => `@${handle}`);
+      return { name, mention: written[0], handles: written, actsFor: person.name };
+    });
 }
 
 /** Someone with two grants is listed where the direct one puts them, with the role they have. */

@@ -4,7 +4,7 @@ import { defineTool } from "../define-tool.ts";
 import { email, radarId, radarRef, uuid } from "../fields.ts";
 import { publicUrl, setVisibility } from "./publishing.ts";
 import * as grants from "./radar-grants.ts";
-import { listRadarMembers as membersOf } from "./radar-members.ts";
+import { listRadarAgents, listRadarMembers as membersOf } from "./radar-members.ts";
 
 export const shareRadar = defineTool({
   name: "share_radar",
@@ -44,7 +44,8 @@ export const listRadarMembers = defineTool({
     "why does she have access to my notes",
   ],
   async handler(input, context) {
-    return { members: await membersOf(context, input.radarId), agents: [] };
+    const members = await membersOf(context, input.radarId);
+    return { members, agents: await listRadarAgents(context, input.radarId) };
   },
 });
 

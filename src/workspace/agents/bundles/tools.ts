@@ -1,0 +1,40 @@
+import { z } from "zod";
+import { defineTool } from "../../define-tool.ts";
+import { presentAgent } from "../definition/presenter.ts";
+import { agent } from "../fields.ts";
+import * as exporting from "./export.ts";
+import * as importing from "./import.ts";
+
+export const importAgent = defineTool({
+  name: "import_agent",
+  description: "Create a whole agent from a bundle such as export_agent's, all or nothing.",
+  scope: "radars:write",
+  hints: { readOnly: false, destructive: false },
+  input: importing.bundle,
+  examples: [
+    "restore my assistant from this backup",
+    "bring over the persona and memories I keep in local files",
+    "migrate a bot from another server",
+    "make a copy of that agent from its export",
+    "turn this instructions file and these saved notes into an agent",
+  ],
+  handler: async (input, context) =>
+    presentAgent(context.db, await importing.importAgent(context, input)),
+});
+
+export const exportAgent = defineTool({
+  name: "export_agent",
+  description:
+    "Get an agent's prompt, profiles, memories and briefs as one bundle for import_agent.",
+  scope: "radars:read",
+  hints: { readOnly: true },
+  input: z.object({ agent }),
+  examples: [
+    "back up my assistant",
+    "download everything the bot knows as JSON",
+    "package this persona so I can move it elsewhere",
+    "dump the agent with all of its memories",
+    "give me a portable copy to send to a colleague",
+  ],
+  handler: (input, context) => exporting.exportAgent(context, input.agent),
+});

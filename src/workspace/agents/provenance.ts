@@ -1,0 +1,33 @@
+import type { Db } from "../../storage/database.ts";
+import type { Provenance } from "../../storage/tables/agents.ts";
+import type { Context } from "../context.ts";
+import { peopleById } from "../people.ts";
+import type { Session } from "./model.ts";
+
+export const PROVENANCE = ["source", "authorId", "harness", "clientLabel"] as const;
+
+export function provenanceOf({ actor }: Context, session?: Session): Provenance {
+  return {
+    source: actor.connection ? "agent" : "human",
+    authorId: actor.user.id,
+    harness: session?.harness ?? null,
+    clientLabel: actor.connection?.label ?? null,
+  };
+}
+
+export type Author = { id: string; name: string } | null;
+export type AuthorOf = (id: string | null) => Author;
+
+/** Looks up the authors of many rows at once. A removed account is null. */
+export async function authorsOf(db: Db, rows: { authorId: string | null }[]): Promise<AuthorOf> {
+  const people = await peopleById(db, [...new Set(rows.map(({ authorId }) => authorId))]);
+  return (id) => {
+    const person = people.get(id);
+    return person ? { id: person.id, name: person.name } : null;
+  };
+}
+
+export function presentProvenance(row: Provenance, authorOf: AuthorOf): object {
+  const { source, authorId, harness, clientLabel } = row;
+  return { source, author: authorOf(authorId), harness, clientLabel };
+}
