@@ -7,8 +7,17 @@ export interface Root {
   name?: string;
 }
 
+/** What each user brings to a server that they reach as themselves. */
+export type Personal = { help?: string } & (
+  | { kind: "header"; headers: { name: string; scheme?: string }[] }
+  | { kind: "env"; variables: string[] }
+  | { kind: "oauth"; clientId?: string; clientSecret?: string; scope?: string }
+);
+
 interface NamedServer {
   name: string;
+  /** Absent if everyone shares one connection. */
+  personal?: Personal;
   roots?: readonly Root[];
   /** Values to keep out of messages, beyond those that the other fields show to be secret. */
   secrets?: readonly string[];
@@ -27,6 +36,8 @@ export interface HttpServer extends NamedServer {
   transport: "http" | "sse";
   url: string;
   headers: Record<string, string>;
+  /** Makes every request to it, so as to add a credential that changes. Never stored. */
+  fetch?: (url: string | URL, init?: RequestInit) => Promise<Response>;
 }
 
 /** How to reach one upstream server, with every variable filled in. */

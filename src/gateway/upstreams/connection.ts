@@ -40,6 +40,7 @@ export class Connection {
         ? new ProcessTransport(server)
         : new StreamableHTTPClientTransport(new URL(server.url), {
             requestInit: { headers: server.headers },
+            fetch: server.fetch,
           });
     this.#client = new Client(PRODUCT, { versionNegotiation: { mode: opening } });
     this.#client.setNotificationHandler("notifications/tools/list_changed", () => this.onStale());

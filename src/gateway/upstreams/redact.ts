@@ -11,11 +11,14 @@ const SHORTEST_SECRET = 5;
 /** Hides a server's configured secrets in what it, or a library on the way to it, says. */
 export function createRedact(server: ServerConfig): Redact {
   const configured = server.transport === "stdio" ? stdioSecrets(server) : httpSecrets(server);
-  const forms = [...configured, ...(server.secrets ?? [])].flatMap(formsOf);
-  const longestFirst = [...new Set(forms)]
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
+  return (text) => {
+    // Read each time, since a token that is refreshed joins them.
+    const forms = [...configured, ...(server.secrets ?? [])].flatMap(formsOf);
+    return [...new Set(forms)]
+      .filter((secret) => secret.length >= SHORTEST_SECRET)
+      .sort((a, b) => b.length - a.length)
+      .reduce((rest, secret) => rest.replaceAll(secret, "***"), text);
+  };
 }
 
 /** Most arguments are paths and package names, which a message needs. */
