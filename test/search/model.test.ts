@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createReadStream, existsSync, statSync } from "node:fs";
-import { cp, readdir, truncate } from "node:fs/promises";
+import { appendFile, cp, readdir, rename, truncate } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished } from "vitest";
@@ -30,6 +30,8 @@ const byKeywords = (words) => ({
   tools: expect.arrayContaining([expect.objectContaining({ name: "whoami" })]),
   note: expect.stringContaining(`${words}, so this search used keywords alone`),
 });
+/** Protocol Buffers field 6 of a model, holding "x". */
+const ONNX_DOC_STRING = Buffer.from([0x32, 0x01, 0x78]);
 const QUERY = "account scopes";
 const storedVectors = (app) => app.db.selectFrom("toolVectors").selectAll().execute();
 
@@ -106,7 +108,7 @@ describe.skipIf(!MODEL_FOLDER)("with the model", () => {
       name: `t${i}`,
       description,
     }));
-    const { app, upstream } = await radarOver(start, "garden", tools);
+    const { app, upstream } = await radarOver(start, "garden", tools, { builtin: false });
     expect(await storedVectors(app)).toHaveLength(2);
 
     // With the stored vectors blanked, a tool that was embedded again would be found by meaning.
@@ -116,12 +118,44 @@ describe.skipIf(!MODEL_FOLDER)("with the model", () => {
       .execute();
     await app.close();
     upstream.tools = [tools[0], { name: "t1", description: "Feed the dog." }];
-    const restarted = await (await start({ servers: [upstream.config] })).ready();
+    const restarted = await (await start({ servers: [upstream.config], builtin: false })).ready();
     const radar = await restarted.signUp("bob", { path: "/radar" });
     const first = async (query) => (await radar.search(query, { min_relevance: 0 })).tools[0].name;
 
     expect(await storedVectors(restarted)).toHaveLength(3);
     expect(await first("hungry puppy")).toBe("garden__t1");
-    expect(await first("sprinkle grass")).not.toBe("garden__t0");
+    expect(await first("sprinkle grass")).toBe("garden__t1");
+  });
+
+  test("another model works, and never reads the first one's vectors", async ({
+    start,
+    storage,
+  }) => {
+    // The same network with one more field in its file is, to the server, another model.
+    const folder = join(storage.dataDir, "other model");
+    await cp(MODEL_FOLDER, folder, { recursive: true });
+    await rename(join(folder, "onnx/model_quantized.onnx"), join(folder, "onnx/model.onnx"));
+    await appendFile(join(folder, "onnx/model.onnx"), ONNX_DOC_STRING);
+    const tools = [
+      { name: "feed", description: "Feed the dog." },
+      { name: "water", description: "Water the lawn." },
+    ];
+    const { app, upstream } = await radarOver(start, "garden", tools, { builtin: false });
+    await app.db
+      .updateTable("toolVectors")
+      .set({ vector: Buffer.alloc(384 * 4) })
+      .execute();
+
+    const other = await (
+      await start({ servers: [upstream.config], builtin: false, env: { RADAR_MODEL: folder } })
+    ).ready();
+    const radar = await other.signUp("bob", { path: "/radar" });
+
+    expect((await radar.search("sprinkle grass", { min_relevance: 0 })).tools[0].name).toBe(
+      "garden__water",
+    );
+    const stored = await storedVectors(other);
+    expect(stored).toHaveLength(4);
+    expect(new Set(stored.map(({ model }) => model)).size).toBe(2);
   });
 });

@@ -4,11 +4,21 @@
  */
 import { basename, dirname } from "node:path";
 import { AutoModel, AutoTokenizer, env, mean_pooling } from "@xenova/transformers";
+import runtime from "onnxruntime-node";
 import { messageOf } from "../../platform/errors.ts";
 import type { Reply, Request } from "./messages.ts";
 
 /** The length that the default model was trained on. */
 const MAX_TOKENS = 256;
+
+// By default the runtime spins a thread for each of the host's cores, which gains little on short
+// texts and crawls on a busy machine or under a container's quota. The library passes on no options.
+const { InferenceSession: sessions } = runtime;
+const createSession = sessions.create.bind(sessions);
+Object.assign(sessions, {
+  create: (weights: Uint8Array) =>
+    createSession(weights, { executionProviders: ["cpu"], intraOpNumThreads: 1 }),
+});
 
 type Embed = (text: string) => Promise<Float32Array>;
 
