@@ -9,8 +9,10 @@ interface Request {
   method: string;
 }
 
+type HostedServer = ServerConfig & { url: string };
+
 export interface ToolHost {
-  servers: ServerConfig[];
+  servers: HostedServer[];
   close(): Promise<void>;
 }
 
@@ -30,7 +32,7 @@ export async function hostTools(tools: readonly BenchTool[]): Promise<ToolHost> 
     );
   });
   const servers = [...byServer.keys()].map(
-    (name, i): ServerConfig => ({ name, transport: "http", url: `${url}/${i}`, headers: {} }),
+    (name, i): HostedServer => ({ name, transport: "http", url: `${url}/${i}`, headers: {} }),
   );
   return { servers, close };
 }

@@ -1,0 +1,86 @@
+import { execFile, spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import { packagePath } from "../src/platform/package.ts";
+
+const MAIN = packagePath("dist/cli/main.js");
+const run = promisify(execFile);
+
+/** Where the built command keeps its data. Services are used only if `env` names them. */
+export interface Install {
+  dataDir: string;
+  env?: Record<string, string>;
+}
+
+/** A server in a process of its own. */
+export interface Served {
+  url: string;
+  /** All that it has written to standard error. */
+  log(): string;
+  /** Of the process and its children together. */
+  residentMb(): Promise<number>;
+  stop(signal?: NodeJS.Signals): Promise<void>;
+}
+
+/** Starts a program that prints its address once it listens. */
+export async function startServer(
+  command: string,
+  args: string[],
+  env: NodeJS.ProcessEnv = process.env,
+): Promise<Served> {
+  const child = spawn(command, args, { env, stdio: ["ignore", "pipe", "pipe"] });
+  const exited = once(child, "exit");
+  let log = "";
+  child.stderr.setEncoding("utf8").on("data", (text) => {
+    log += text;
+  });
+  const [greeting] = await Promise.race([once(createInterface(child.stdout), "line"), exited]);
+  const url = /http:\/\/\S+/.exec(String(greeting))?.[0];
+  if (!url) throw new Error(`${args.join(" ")} did not start: ${log}`);
+  return {
+    url,
+    log: () => log,
+    residentMb: () => residentMb(child.pid as number),
+    async stop(signal) {
+      child.kill(signal);
+      await exited;
+    },
+  };
+}
+
+/** The built `radar-mcp serve`, as soon as it listens. */
+export function serve(install: Install, ...args: string[]): Promise<Served> {
+  const argv = [MAIN, "--data", install.dataDir, "serve", "--port", "0", ...args];
+  return startServer(process.execPath, argv, environment(install));
+}
+
+export async function untilReady({ url }: Served): Promise<void> {
+  while ((await fetch(`${url}/ready`)).status !== 200) await sleep(100);
+}
+
+/** The token of a new user. */
+export async function newToken(install: Install): Promise<string> {
+  const email = `${randomUUID()}@example.com`;
+  await command(install, "user", "add", email);
+  return command(install, "token", "create", email);
+}
+
+/** What the built command prints. */
+export async function command(install: Install, ...args: string[]): Promise<string> {
+  const argv = [MAIN, "--data", install.dataDir, ...args];
+  return (await run(process.execPath, argv, { env: environment(install) })).stdout.trim();
+}
+
+function environment({ env }: Install): NodeJS.ProcessEnv {
+  return { ...process.env, DATABASE_URL: "", REDIS_URL: "", RADAR_RATE_LIMIT: "0", ...env };
+}
+
+async function residentMb(pid: number): Promise<number> {
+  const { stdout } = await run("ps", ["-A", "-o", "pid=,ppid=,rss="]);
+  const processes = stdout.split("\n").map((line) => line.trim().split(/\s+/).map(Number));
+  const family = processes.filter(([own, parent]) => own === pid || parent === pid);
+  return family.reduce((sum, [, , kilobytes = 0]) => sum + kilobytes, 0) / 1024;
+}
