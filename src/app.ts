@@ -21,7 +21,7 @@ import { DEFAULT_PORT, type Settings } from "./platform/settings.ts";
 import { createRequestListener, type HttpServices } from "./server/http.ts";
 import { type Binding, type Listener, listen } from "./server/listen.ts";
 import type { Db } from "./storage/database.ts";
-import { diskStore } from "./storage/files/disk.ts";
+import { openFileStore } from "./storage/files/open.ts";
 import { JobQueue } from "./storage/jobs/queue.ts";
 import { JobWorker } from "./storage/jobs/worker.ts";
 import { openDatabase } from "./storage/open.ts";
@@ -118,7 +118,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     keyring,
     rateLimit,
     jobs: new JobQueue(now),
-    files: diskStore(settings.dataDir),
+    files: openFileStore(settings),
     inboundEmail: settings.inboundEmail && { ...settings.inboundEmail, resolveTxt },
     web: new GuardedFetch(settings.privateHosts),
     sendMail: settings.mail && createMailer(settings.mail),

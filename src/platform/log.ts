@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Logger, pino } from "pino";
+import { outageNotice } from "./outage.ts";
 
 export type Log = Logger;
 
@@ -9,6 +10,8 @@ export type LogFormat = "json" | "plain";
 /** Logs go to standard error, because `stdio` speaks MCP on standard output. */
 export function createLog(level: string, format: LogFormat = "json"): Log {
   const stderr = pino.destination({ dest: 2, sync: true });
+  // A log on a full disk must not end the process. What it could not write follows later.
+  stderr.on("error", () => {});
   const plain = { write: (line: string) => stderr.write(asPlainText(line)) };
   return pino({ level, base: undefined }, format === "json" ? stderr : plain);
 }
@@ -22,6 +25,7 @@ function asPlainText(line: string): string {
 /** Logs an unexpected error and returns the only sentence about it that may leave the server. */
 export function reportFailure(log: Log, error: unknown, context: object = {}): string {
   const errorId = randomUUID();
-  log.error({ errorId, err: error, ...context }, "unexpected failure");
-  return `That failed on the server (error id ${errorId}).`;
+  const notice = outageNotice(error);
+  log.error({ errorId, err: error, ...context }, notice ? "outage" : "unexpected failure");
+  return `${notice ?? "That failed on the server"} (error id ${errorId}).`;
 }

@@ -14,6 +14,8 @@ export async function connectRedis(url: string, log: Log): Promise<Redis> {
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
     commandTimeout: 2 * SECOND,
+    // A silent connection is given up, or every call would wait out the timeout above.
+    socketTimeout: 3 * SECOND,
   });
   let reported = false;
   redis.on("ready", () => {

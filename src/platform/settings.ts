@@ -29,11 +29,21 @@ export interface InboundEmailSettings {
   trustRelay: boolean;
 }
 
+export interface S3Settings {
+  /** Of the bucket, or of a folder in it. Without a trailing slash. */
+  url: string;
+  accessKeyId: string;
+  secretAccessKey: string;
+  /** Without it, the region is read from the URL. */
+  region: string | undefined;
+}
+
 export interface Settings {
   dataDir: string;
   model: ModelSettings;
   databaseUrl: string | undefined;
   redisUrl: string | undefined;
+  s3: S3Settings | undefined;
   /** Without a trailing slash. */
   publicUrl: string | undefined;
   trustProxy: boolean;
@@ -48,6 +58,8 @@ export interface Settings {
   /** How long the audit log keeps a call. */
   auditDays: number;
   logLevel: string;
+  /** Without it, no metrics are kept. */
+  metricsToken: string | undefined;
 }
 
 const onOrOff = z.stringbool({ error: "must be on or off" });
@@ -61,6 +73,17 @@ const variables = z.object({
     .regex(/^postgres(ql)?:\/\//i, "must be a URL such as postgres://user:password@host/database")
     .optional(),
   REDIS_URL: url(/^rediss?$/, "redis://localhost:6379"),
+  RADAR_S3_URL: url(/^https?$/, "https://my-bucket.s3.eu-west-1.amazonaws.com").refine(
+    (address = "") => !/[@?#]/.test(address),
+    "must hold no key and no query",
+  ),
+  RADAR_S3_ACCESS_KEY_ID: z.string().optional(),
+  RADAR_S3_SECRET_ACCESS_KEY: z.string().optional(),
+  RADAR_S3_REGION: z.string().toLowerCase().optional(),
+  RADAR_METRICS_TOKEN: z
+    .string()
+    .regex(/^\S{16,}$/, "must be at least 16 random characters, without spaces")
+    .optional(),
   RADAR_PUBLIC_URL: url(/^https?$/, "https://radar.example.com"),
   RADAR_TRUST_PROXY: onOrOff.default(false),
   RADAR_SECRET_KEY: z
@@ -137,6 +160,7 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
     },
     databaseUrl: data.DATABASE_URL,
     redisUrl: data.REDIS_URL,
+    s3: s3Of(data),
     publicUrl: data.RADAR_PUBLIC_URL && withoutTrailingSlash(data.RADAR_PUBLIC_URL),
     trustProxy: data.RADAR_TRUST_PROXY,
     secretKey: data.RADAR_SECRET_KEY,
@@ -147,6 +171,7 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
     inboundEmail: inboundEmailOf(data),
     auditDays: data.RADAR_AUDIT_DAYS,
     logLevel: data.RADAR_LOG_LEVEL,
+    metricsToken: data.RADAR_METRICS_TOKEN,
   };
 }
 
@@ -154,6 +179,18 @@ function mailSettings(smtpUrl?: string, from?: string): MailSettings | undefined
   if (!smtpUrl) return undefined;
   if (from) return { smtpUrl, from };
   throw new Refusal("RADAR_MAIL_FROM must be set too, to the address that mail is sent from.");
+}
+
+function s3Of(data: z.output<typeof variables>): S3Settings | undefined {
+  const { RADAR_S3_ACCESS_KEY_ID: accessKeyId, RADAR_S3_SECRET_ACCESS_KEY: secretAccessKey } = data;
+  if (!data.RADAR_S3_URL) return undefined;
+  if (!accessKeyId || !secretAccessKey) {
+    throw new Refusal(
+      "With RADAR_S3_URL, RADAR_S3_ACCESS_KEY_ID and RADAR_S3_SECRET_ACCESS_KEY must be set too.",
+    );
+  }
+  const url = withoutTrailingSlash(data.RADAR_S3_URL);
+  return { url, accessKeyId, secretAccessKey, region: data.RADAR_S3_REGION };
 }
 
 function inboundEmailOf(data: z.output<typeof variables>): InboundEmailSettings | undefined {

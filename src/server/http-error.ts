@@ -2,6 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { Middleware } from "koa";
 import { Conflict, NotFound, Refusal, TooFrequent } from "../platform/errors.ts";
 import { type Log, reportFailure } from "../platform/log.ts";
+import { outageNotice } from "../platform/outage.ts";
 
 /** A refusal with a status of its own. A plain `Refusal` is a 400. */
 export class HttpError extends Refusal {
@@ -44,5 +45,7 @@ function asHttpError(error: unknown, log: Log): HttpError {
     return new HttpError(429, error.message, { "Retry-After": String(error.seconds) });
   }
   if (error instanceof Refusal) return new HttpError(400, error.message);
-  return new HttpError(500, reportFailure(log, error));
+  const sentence = reportFailure(log, error);
+  if (outageNotice(error)) return new HttpError(503, sentence, { "Retry-After": "5" });
+  return new HttpError(500, sentence);
 }

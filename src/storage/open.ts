@@ -1,5 +1,6 @@
 import { Kysely } from "kysely";
-import { codeOf, messageOf, Refusal } from "../platform/errors.ts";
+import { SECOND } from "../platform/clock.ts";
+import { messageOf, Refusal } from "../platform/errors.ts";
 import type { Log } from "../platform/log.ts";
 import type { Settings } from "../platform/settings.ts";
 import type { Db } from "./database.ts";
@@ -8,22 +9,41 @@ import { connectSqlite } from "./dialects/sqlite.ts";
 import { migrate } from "./migrate.ts";
 import type { Tables } from "./tables/index.ts";
 
+/** A PostgreSQL that is silent for this long counts as gone. */
+const QUERY_TIMEOUT = 30 * SECOND;
+
 /** Opens PostgreSQL if there is a URL, else SQLite in the data folder, and brings it up to date. */
-export async function openDatabase({ databaseUrl, dataDir }: Settings, log: Log): Promise<Db> {
-  const dialect = databaseUrl ? await connectPostgres(databaseUrl, log) : connectSqlite(dataDir);
-  const db = new Kysely<Tables>({ dialect });
+export async function openDatabase(settings: Settings, log: Log): Promise<Db> {
+  const db = await connectDatabase(settings, log);
   try {
     await migrate(db);
-    return db;
   } catch (error) {
     await db.destroy().catch(() => {});
-    if (error instanceof Refusal) throw error;
-    // A refused connection to a name with several addresses has a code but no message.
-    const cause = messageOf(error) || codeOf(error);
-    throw new Refusal(
-      databaseUrl
-        ? `Cannot open PostgreSQL (${cause}). Check DATABASE_URL, or unset it to use SQLite.`
-        : `Cannot open the database in ${dataDir} (${cause}). Choose another folder with --data.`,
-    );
+    throw error instanceof Refusal ? error : cannotOpen(settings, error);
   }
+  if (!settings.databaseUrl) return db;
+  // A migration may take as long as it needs, and nothing after it.
+  await db.destroy();
+  return connectDatabase(settings, log, QUERY_TIMEOUT);
+}
+
+/** The database as it is, whichever release wrote it. Nothing is opened before the first query. */
+export async function connectDatabase(
+  { databaseUrl, dataDir }: Settings,
+  log: Log,
+  queryTimeout?: number,
+): Promise<Db> {
+  const dialect = databaseUrl
+    ? await connectPostgres(databaseUrl, log, queryTimeout)
+    : connectSqlite(dataDir);
+  return new Kysely<Tables>({ dialect });
+}
+
+export function cannotOpen({ databaseUrl, dataDir }: Settings, error: unknown): Refusal {
+  const cause = messageOf(error);
+  return new Refusal(
+    databaseUrl
+      ? `Cannot open PostgreSQL (${cause}). Check DATABASE_URL, or unset it to use SQLite.`
+      : `Cannot open the database in ${dataDir} (${cause}). Choose another folder with --data.`,
+  );
 }

@@ -1,6 +1,5 @@
 import { PostgresDialect, sql } from "kysely";
-import { SECOND } from "../../platform/clock.ts";
-import { codeOf, messageOf } from "../../platform/errors.ts";
+import { codeOf } from "../../platform/errors.ts";
 import type { Log } from "../../platform/log.ts";
 import type { Dialect } from "./dialect.ts";
 
@@ -9,6 +8,8 @@ const DEADLOCK = "40P01";
 const WRITE_ATTEMPTS = 5;
 /** Any number, as long as every release uses the same. */
 const SCHEMA_LOCK = 7_373_001;
+/** A replica that is cut off in mid-write must not hold the others up at the gate. */
+const UNLESS_ABANDONED = sql`set local idle_in_transaction_session_timeout = '20s'`;
 
 export const postgres: Dialect = {
   name: "postgres",
@@ -26,7 +27,7 @@ export const postgres: Dialect = {
           .transaction()
           .setIsolationLevel("serializable")
           .execute(async (tx) => {
-            await sql`lock table "writeGate" in ${mode} mode`.execute(tx);
+            await sql`${UNLESS_ABANDONED}; lock table "writeGate" in ${mode} mode`.execute(tx);
             return work(tx);
           });
       } catch (error) {
@@ -44,20 +45,12 @@ export const postgres: Dialect = {
     }),
 };
 
-export async function connectPostgres(url: string, log: Log): Promise<PostgresDialect> {
-  const { Pool, TypeOverrides, types } = await import("pg");
-  // Our 64-bit values are times and counts, which a double holds exactly.
-  const numbers = new TypeOverrides();
-  numbers.setTypeParser(types.builtins.INT8, Number);
-  numbers.setTypeParser(types.builtins.NUMERIC, Number);
-
-  const pool = new Pool({
-    connectionString: url,
-    types: numbers,
-    connectionTimeoutMillis: 10 * SECOND,
-  });
-  // A dropped connection emits an error that, unheard, would end the process.
-  pool.on("connect", (client) => client.on("error", () => {}));
-  pool.on("error", (error) => log.warn(`PostgreSQL dropped a connection: ${messageOf(error)}`));
-  return new PostgresDialect({ pool });
+export async function connectPostgres(
+  url: string,
+  log: Log,
+  queryTimeout?: number,
+): Promise<PostgresDialect> {
+  // Loaded late, so that SQLite's users never wait for `pg`.
+  const { createPool } = await import("./postgres-pool.ts");
+  return new PostgresDialect({ pool: createPool(url, log, queryTimeout) });
 }

@@ -5,9 +5,9 @@ import type { Readable } from "node:stream";
  * a key has one writer at a time, and is read only after its `put` has resolved.
  */
 export interface FileStore {
-  /** Resolves once the bytes are durable. What a failed one leaves, the next replaces. */
-  put(key: string, bytes: AsyncIterable<Uint8Array>): Promise<void>;
-  /** Rejects, rather than failing in mid-stream, if nothing is stored. */
+  /** Resolves once all `size` bytes are durable. What a failed one leaves, the next replaces. */
+  put(key: string, bytes: AsyncIterable<Uint8Array>, size: number): Promise<void>;
+  /** Rejects with the code ENOENT, rather than failing in mid-stream, if nothing is stored. */
   open(key: string): Promise<Readable>;
   /** Does nothing if nothing is stored. */
   remove(key: string): Promise<void>;

@@ -85,7 +85,7 @@ export async function writeOnce(
 ): Promise<boolean> {
   if (!(await advance(db, file, "awaited", "arriving"))) return false;
   try {
-    await files.put(file.id, exactly(file.size, bytes));
+    await files.put(file.id, exactly(file.size, bytes), file.size);
   } catch (error) {
     await advance(db, file, "arriving", "awaited");
     throw error;
