@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Actor } from "../../accounts/actor.ts";
+import { bylinesOf } from "../bylines.ts";
 import type { Change } from "../context.ts";
 import { queueMail } from "./mail.ts";
 import type { Notification, NotificationKind, Queue } from "./model.ts";
@@ -12,8 +12,8 @@ export type News = { kind: NotificationKind } & Partial<
 /** Puts news in these queues, folded into an unread line or as a new one, which is also mailed. */
 export async function raise(change: Change, news: News, queues: Queue[]): Promise<void> {
   if (queues.length === 0) return;
-  const { db, actor, now } = change;
-  const latest = { cause: nameOf(actor), ...news, raisedAt: now(), seen: false };
+  const { db, now } = change;
+  const latest = { cause: await nameOf(change), ...news, raisedAt: now(), seen: false };
   const openLines = await linesToFoldInto(change, news);
   for (const queue of queues) {
     const openLine = openLines.get(keyOf(queue));
@@ -45,8 +45,12 @@ async function linesToFoldInto({ db }: Change, news: News): Promise<Map<string, 
   return new Map(lines.map((line) => [keyOf(line), line.id]));
 }
 
-function nameOf({ user, connection }: Actor): string {
-  return connection?.automation ? connection.label : user.name;
+/** An agent's name never stands alone, since anyone can call an agent anything. */
+async function nameOf({ db, actor: { user, connection, acting } }: Change): Promise<string> {
+  if (connection?.automation) return connection.label;
+  if (acting?.voice !== "persona") return user.name;
+  const { agent } = (await bylinesOf(db, [acting]))(acting);
+  return agent ? `${agent.name} (for ${user.name})` : user.name;
 }
 
 function keyOf({ userId, agentId }: Queue): string {

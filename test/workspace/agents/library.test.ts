@@ -1,4 +1,6 @@
 import { expect } from "vitest";
+import { ownerAccount } from "../../../src/accounts/users.ts";
+import { updateGateway } from "../../../src/gateway/manage/lifecycle.ts";
 import { archiveAgent } from "../../../src/workspace/agents/definition/service.ts";
 import { seedRadar } from "../scene.ts";
 import { handOver, NO_AGENT, seedAgent, test } from "./scene.ts";
@@ -117,6 +119,17 @@ test("an agent's name completes by prefix", async ({ app, bob, scout }) => {
     "zed",
   ]);
   await expect(complete({ type: "ref/prompt", name: "other" }, "")).rejects.toThrow("Not found");
+});
+
+test("a gateway that hides a tool hides what mirrors it", async ({ app, ada, scout }) => {
+  await scout.remember("tabs");
+  const admin = app.inPerson({ user: await ownerAccount(app.db) });
+
+  await updateGateway(admin, "default", { deny: ["agent_recall", "load_agent"] });
+
+  await expect(read(ada, `${AGENTS}/scout/memories/tabs`)).rejects.toThrow("no such resource");
+  expect(await ada.sdk.listPrompts()).toEqual({ prompts: [] });
+  expect((await read(ada, `${AGENTS}/scout`)).text).toContain("Be brief.");
 });
 
 test("without the built-in tools there are no resources or prompts", async ({ start }) => {

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { archiveAgent } from "../../../src/workspace/agents/definition/service.ts";
+import { claimUsername } from "../../../src/workspace/email/addresses.ts";
 import { kindsFor, markRead, setLevel, trayOf } from "../notifications/scene.ts";
 import { editBlip, getBlip, grant, seedBlip, seedComment, seedRadar } from "../scene.ts";
 import { test as base, bind, handOver, seedAgent } from "./scene.ts";
@@ -36,6 +37,34 @@ test("a handle names a reader's agent, unless two claim it", async ({
 
   await archiveAgent(app.inPerson(ada), "scout", true);
   expect(await named("@ada.scout @scout")).toMatchObject([{ handle: "scout", agentId: id }]);
+});
+
+test("an owner's username settles a handle too", async ({ app, ada, bob, scout, radarId }) => {
+  await claimUsername(app.inPerson(ada), "countess");
+  await seedAgent(bob, { name: "Countess" });
+
+  const { mentions } = await getBlip(
+    bob,
+    await seedBlip(bob, radarId, "@countess.scout @countess"),
+  );
+
+  expect(mentions).toEqual([{ handle: "countess.scout", agentId: scout.id, name: "Scout" }]);
+});
+
+test("a notification leads with the name that the text does", async ({
+  ada,
+  bob,
+  scout: { session },
+  radarId,
+}) => {
+  const blipId = await seedBlip(bob, radarId, "Plan");
+  await ada.call("create_comment", { blipId, body: "@bob one", session });
+  await ada.call("create_comment", { blipId, body: "@bob two", session, as: "me" });
+
+  expect((await trayOf(bob)).map(({ summary }) => summary)).toEqual([
+    "ada mentioned you in a comment on “Plan”.",
+    "Scout (for ada) mentioned you in a comment on “Plan”.",
+  ]);
 });
 
 test("a mention goes to the agent's own queue, which its token reads and clears", async ({
