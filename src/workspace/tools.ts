@@ -52,7 +52,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
 /** The built-in source, without the means to run its tools. */
 export const WORKSPACE_SOURCE = {
   name: "workspace",
-  about: "shared notes: radars, blips, comments",
+  about: "shared notes: radars, blips, topics, agents, dashboards, webhooks",
   tools: TOOL_GROUPS.flatMap(({ tools }) => tools),
 };
 
