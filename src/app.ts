@@ -1,4 +1,6 @@
 import dns from "node:dns/promises";
+import { pruneOAuthRecords } from "./accounts/oauth/grants.ts";
+import { lazyOAuthServer } from "./accounts/oauth/lazy.ts";
 import { createDiscovery } from "./discovery/create.ts";
 import { radarDoor } from "./discovery/door.ts";
 import type { Discovery } from "./discovery/visit.ts";
@@ -126,7 +128,11 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     listeners: [notify, rearmReminders],
     agentOfSession,
   };
-  const worker = new JobWorker(workspace, [...JOBS, pruningJob(settings.auditDays)]);
+  const worker = new JobWorker(workspace, [
+    ...JOBS,
+    pruneOAuthRecords,
+    pruningJob(settings.auditDays),
+  ]);
   if (options.background) worker.start();
   closers.add(() => worker.close());
   const builtin = options.builtin === false ? undefined : workspaceSource(workspace);
@@ -164,12 +170,14 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
   return {
     settings,
     db,
+    now,
     log,
     appUrl,
     localUrl: listener?.url,
     workspace,
     discovery,
     gateways,
+    oauth: lazyOAuthServer(workspace),
     tokenRate: rateLimit({ name: "token", uses: settings.rateLimit, perSeconds: 60 }),
     async openDoor(name, gateway, actor, budget) {
       const catalog = await gateways.catalogOf(gateway);

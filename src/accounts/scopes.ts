@@ -15,3 +15,9 @@ export function scopesWithin(granted: Scope): Scope[] {
 export function requireScope(granted: Scope, needed: Scope): void {
   if (!covers(granted, needed)) throw new Refusal(`This connection was not granted ${needed}.`);
 }
+
+/** The ceiling that an OAuth list of scopes asks for, if it names any of ours. */
+export function strongestIn(list: string | undefined): Scope | undefined {
+  const words = list?.split(" ") ?? [];
+  return SCOPES.findLast((scope) => words.includes(scope));
+}

@@ -7,8 +7,9 @@ import { fileRoutes } from "./file-routes.ts";
 import { guardHostAndOrigin } from "./host-guard.ts";
 import { answerErrors, HttpError, plainErrorBody } from "./http-error.ts";
 import { type McpServices, mcpRoutes } from "./mcp-routes.ts";
+import { type OAuthRouteServices, oauthRoutes } from "./oauth-routes.ts";
 
-export interface HttpServices extends McpServices {
+export interface HttpServices extends McpServices, OAuthRouteServices {
   workspace: Workspace;
   isReady(): boolean;
 }
@@ -23,6 +24,7 @@ export function createRequestListener(services: HttpServices): RequestListener {
   koa.use(probeRoutes(services).routes());
   koa.use(guardHostAndOrigin(services.appUrl));
   koa.use(mcpRoutes(services).routes());
+  koa.use(oauthRoutes(services).routes());
   koa.use(fileRoutes(services.workspace).routes());
   koa.use(emailRoutes(services.workspace).routes());
   koa.use(() => {

@@ -1,17 +1,18 @@
 import { Router, type RouterContext } from "@koa/router";
 import type { Middleware } from "koa";
 import type { Actor } from "../accounts/actor.ts";
-import { actorForToken } from "../accounts/tokens.ts";
 import { mcpBarrier } from "../accounts/users.ts";
 import { parseBudget } from "../discovery/budget/budget.ts";
 import { DEFAULT_GATEWAY, findGateway, type Gateway } from "../gateway/gateways.ts";
 import { answerPost } from "../mcp/adapters/http.ts";
 import { MESSAGE_LIMIT } from "../mcp/adapters/server.ts";
 import type { Door, DoorName } from "../mcp/door.ts";
+import type { Clock } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
 import type { RateLimit } from "../platform/rate-limit.ts";
 import type { Settings } from "../platform/settings.ts";
 import type { Db } from "../storage/database.ts";
+import { bearerOf } from "./bearer.ts";
 import { readJson, UnparseableBody } from "./body.ts";
 import { answerErrors, type ErrorBody, HttpError } from "./http-error.ts";
 
@@ -22,6 +23,7 @@ const SERVER_ERROR = -32000;
 export interface McpServices {
   settings: Settings;
   db: Db;
+  now: Clock;
   log: Log;
   appUrl: string;
   tokenRate: RateLimit;
@@ -66,23 +68,12 @@ function budgetIn({ query: { budget } }: RouterContext, door: DoorName): number 
   return parseBudget(String(budget));
 }
 
-async function authenticate(ctx: RouterContext, { db, tokenRate }: McpServices): Promise<Actor> {
-  const secret = /^Bearer +(\S+)$/i.exec(ctx.get("Authorization"))?.[1];
-  if (!secret) {
-    throw new HttpError(401, 'Send an access token in the header "Authorization: Bearer …".', {
-      "WWW-Authenticate": 'Bearer realm="radar-mcp"',
-    });
-  }
-  const actor = await actorForToken(db, secret);
-  if (!actor) {
-    throw new HttpError(401, "That access token is unknown or has been revoked.", {
-      "WWW-Authenticate": 'Bearer realm="radar-mcp", error="invalid_token"',
-    });
-  }
+async function authenticate(ctx: RouterContext, services: McpServices): Promise<Actor> {
+  const actor = await bearerOf(ctx, services);
   const barrier = mcpBarrier(actor.user);
   if (barrier) throw new HttpError(403, barrier);
 
-  const wait = await tokenRate(actor.connection.id);
+  const wait = await services.tokenRate(actor.connection.id);
   if (wait > 0) {
     throw new HttpError(429, `This token is over its rate limit: try again in ${wait} seconds.`, {
       "Retry-After": String(wait),

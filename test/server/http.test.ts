@@ -99,7 +99,7 @@ describe("who may call", () => {
   test("no token, or a wrong one, gets 401 with a challenge", async ({ app }) => {
     expect(await send(app)).toMatchObject({
       status: 401,
-      headers: { "www-authenticate": 'Bearer realm="radar-mcp"' },
+      headers: { "www-authenticate": expect.stringContaining('Bearer realm="radar-mcp"') },
     });
     const wrong = await send(app, { as: { token: { secret: "omr_pat_wrong" } } });
     expect(wrong.status).toBe(401);

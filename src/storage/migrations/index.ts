@@ -14,6 +14,7 @@ import { invitations } from "./invitations.ts";
 import { jobs } from "./jobs.ts";
 import type { Migration } from "./migration.ts";
 import { notifications } from "./notifications.ts";
+import { oauth } from "./oauth.ts";
 import { portal } from "./portal.ts";
 import { radars } from "./radars.ts";
 import { topics } from "./topics.ts";
@@ -22,6 +23,7 @@ import { topics } from "./topics.ts";
 export const MIGRATIONS: Record<string, Migration> = {
   accounts,
   gateways,
+  oauth,
   discovery,
   jobs,
   topics,

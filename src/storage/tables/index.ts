@@ -9,6 +9,7 @@ import type { FileTables } from "./files.ts";
 import type { GatewayTables } from "./gateways.ts";
 import type { JobTables } from "./jobs.ts";
 import type { NotificationTables } from "./notifications.ts";
+import type { OAuthTables } from "./oauth.ts";
 import type { PortalTables } from "./portal.ts";
 import type { SharingTables } from "./sharing.ts";
 import type { WorkspaceTables } from "./workspace.ts";
@@ -23,6 +24,7 @@ export type Tables = AccountTables &
   GatewayTables &
   DiscoveryTables &
   JobTables &
+  OAuthTables &
   WorkspaceTables &
   ArchitectureTables &
   PortalTables &
