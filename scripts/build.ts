@@ -10,6 +10,7 @@ execFileSync(
   [packagePath("node_modules/typescript/bin/tsc"), "--project", packagePath("tsconfig.build.json")],
   { stdio: "inherit" },
 );
+cpSync(packagePath("src/console/assets"), packagePath("dist/console/assets"), { recursive: true });
 
 // @xenova/transformers cannot be installed as a dependency everywhere: it pulls in an image library
 // that downloads binaries, and a web runtime. Bundled, with those two left out, it needs neither.

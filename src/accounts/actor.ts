@@ -44,3 +44,8 @@ export function automatedActor(
 ): Actor {
   return { user, scope: "radars:write", connection };
 }
+
+/** Someone signed in to the console, who may do what no token may. */
+export function personActor(user: User): Actor {
+  return { user, scope: "radars:manage", connection: null };
+}

@@ -1,7 +1,8 @@
 import type { RequestListener } from "node:http";
 import { Router } from "@koa/router";
 import Koa from "koa";
-import type { Workspace } from "../workspace/context.ts";
+import type { ConsoleServices } from "../console/kit/visit.ts";
+import { consoleRoutes } from "./console-routes.ts";
 import { emailRoutes } from "./email-routes.ts";
 import { fileRoutes } from "./file-routes.ts";
 import { guardHostAndOrigin } from "./host-guard.ts";
@@ -9,8 +10,7 @@ import { answerErrors, HttpError, plainErrorBody } from "./http-error.ts";
 import { type McpServices, mcpRoutes } from "./mcp-routes.ts";
 import { type OAuthRouteServices, oauthRoutes } from "./oauth-routes.ts";
 
-export interface HttpServices extends McpServices, OAuthRouteServices {
-  workspace: Workspace;
+export interface HttpServices extends McpServices, OAuthRouteServices, ConsoleServices {
   isReady(): boolean;
 }
 
@@ -27,6 +27,7 @@ export function createRequestListener(services: HttpServices): RequestListener {
   koa.use(oauthRoutes(services).routes());
   koa.use(fileRoutes(services.workspace).routes());
   koa.use(emailRoutes(services.workspace).routes());
+  koa.use(consoleRoutes(services));
   koa.use(() => {
     throw new HttpError(404, "Nothing is here. MCP clients connect to /radar or /mcp.");
   });

@@ -8,6 +8,7 @@ const LAYERS = [
   "cli/",
   "app.ts",
   "server/",
+  "console/",
   "discovery/",
   "gateway/",
   "workspace/",

@@ -17,11 +17,13 @@ import { notifications } from "./notifications.ts";
 import { oauth } from "./oauth.ts";
 import { portal } from "./portal.ts";
 import { radars } from "./radars.ts";
+import { signIn } from "./sign-in.ts";
 import { topics } from "./topics.ts";
 
 /** Applied in this order and recorded by name. Never change or rename one that was released. */
 export const MIGRATIONS: Record<string, Migration> = {
   accounts,
+  signIn,
   gateways,
   oauth,
   discovery,

@@ -20,6 +20,10 @@ export interface AccountTables {
     hint: string;
     createdAt: number;
   };
+  passwords: { userId: string; hash: string };
+  /** A browser that is signed in. */
+  sessions: { secretHash: string; userId: string; createdAt: number; expiresAt: number };
+  signInLinks: { secretHash: string; userId: string; createdAt: number; expiresAt: number };
   /** Things that happen once in an installation's life. */
   milestones: { name: string; reachedAt: number };
 }

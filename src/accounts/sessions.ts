@@ -1,0 +1,57 @@
+import { type Clock, DAY } from "../platform/clock.ts";
+import { hashSecret, newSecret } from "../platform/secrets.ts";
+import type { Db } from "../storage/database.ts";
+import type { User } from "./users.ts";
+
+export const SESSION_LIFE = 30 * DAY;
+
+export interface Store {
+  db: Db;
+  now: Clock;
+}
+
+export interface Session {
+  user: User;
+  secret: string;
+  createdAt: number;
+}
+
+/** Answers the secret for the browser's cookie. Only its hash is kept. */
+export async function startSession({ db, now }: Store, user: User): Promise<string> {
+  const secret = newSecret("");
+  const createdAt = now();
+  await db.deleteFrom("sessions").where("expiresAt", "<=", createdAt).execute();
+  await db
+    .insertInto("sessions")
+    .values({
+      secretHash: hashSecret(secret),
+      userId: user.id,
+      createdAt,
+      expiresAt: createdAt + SESSION_LIFE,
+    })
+    .execute();
+  return secret;
+}
+
+/** Read on every request and never cached, so that signing out and suspending hold at once. */
+export async function findSession(
+  { db, now }: Store,
+  secret: string,
+): Promise<Session | undefined> {
+  const row = await db
+    .selectFrom("sessions")
+    .innerJoin("users", "users.id", "sessions.userId")
+    .selectAll("users")
+    .select("sessions.createdAt as startedAt")
+    .where("secretHash", "=", hashSecret(secret))
+    .where("expiresAt", ">", now())
+    .where("suspended", "=", false)
+    .executeTakeFirst();
+  if (!row) return undefined;
+  const { startedAt, ...user } = row;
+  return { user, secret, createdAt: startedAt };
+}
+
+export async function endSession(db: Db, { secret }: Session): Promise<void> {
+  await db.deleteFrom("sessions").where("secretHash", "=", hashSecret(secret)).execute();
+}

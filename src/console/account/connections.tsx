@@ -1,0 +1,20 @@
+import { definePage, type Section, SettingsPage } from "../kit/index.ts";
+import { addressesSection } from "./addresses.tsx";
+
+const SECTIONS: Section[] = [
+  // In the order shown
+  addressesSection,
+];
+
+export const connectionsPage = definePage({
+  path: "/settings/connections",
+  access: "person",
+  settingsTab: "Connections",
+  actions: SECTIONS.flatMap(({ actions }) => actions),
+  load: (visit) => Promise.all(SECTIONS.map((section) => section.show(visit))),
+  render: (sections) => (
+    <SettingsPage title="Connections" lead="What can act for you, and where it connects.">
+      {sections}
+    </SettingsPage>
+  ),
+});

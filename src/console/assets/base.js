@@ -1,0 +1,23 @@
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const code = button.previousElementSibling;
+  // The clipboard is closed to a page served over plain HTTP, where a selection is the next best.
+  if (navigator.clipboard) await navigator.clipboard.writeText(code.textContent);
+  else getSelection().selectAllChildren(code);
+  button.firstChild.textContent = navigator.clipboard ? "Copied" : "Selected";
+  setTimeout(() => {
+    button.firstChild.textContent = "Copy";
+  }, 2000);
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("[data-submits]")) target.form.requestSubmit();
+});
+
+for (const details of document.querySelectorAll("details:has([data-sent])")) details.open = true;
+document.querySelector("[aria-invalid]")?.focus();
+
+for (const time of document.querySelectorAll("time[datetime]")) {
+  time.title = new Date(time.dateTime).toLocaleString();
+}

@@ -1,0 +1,51 @@
+import { Refusal } from "../../platform/errors.ts";
+import { sameSecret } from "../../platform/secrets.ts";
+import { formToken, leaveFlash } from "./cookies.ts";
+import type { ConsolePage } from "./define.ts";
+import { type FormValues, inPlainWords } from "./fields.ts";
+import type { Submission } from "./view.ts";
+import { type PublicVisit, Redirect } from "./visit.ts";
+
+/** Runs the form's action. Success throws a `Redirect`, unless there is a result to show. */
+export async function submit(
+  page: ConsolePage,
+  visit: PublicVisit,
+  values: FormValues,
+): Promise<Submission> {
+  const { _action, _token, ...fields } = values;
+  if (!sameSecret(String(_token), formToken(visit))) {
+    visit.http.status = 403;
+    // Another site may have written these values, so they are not offered for sending again.
+    return { values: {}, refusal: "That form had expired, so nothing was changed. Try again." };
+  }
+  const refused = (refusal: string, faults?: Submission["faults"]): Submission => {
+    visit.http.status = 422;
+    return { values, refusal, faults };
+  };
+
+  const action = page.actions.find(({ name }) => name === _action);
+  if (!action) return refused("This page has no such action.");
+  const input = action.input.safeParse(fields, { error: inPlainWords });
+  if (!input.success) {
+    const { issues } = input.error;
+    const faults = issues.toReversed().map(({ path, message }) => [path[0], message]);
+    const general = issues.find(({ path }) => path.length === 0)?.message;
+    return refused(general ?? "Nothing was changed: check the form.", Object.fromEntries(faults));
+  }
+
+  try {
+    const answer = await action.run(visit, input.data);
+    const outcome = typeof answer === "string" ? { message: answer } : (answer ?? {});
+    if (outcome.show) return { values, show: outcome.show };
+    leaveFlash(visit, outcome);
+    throw new Redirect(outcome.redirect ?? visit.here);
+  } catch (error) {
+    if (error instanceof Refusal) return refused(forPeople(error));
+    throw error;
+  }
+}
+
+/** A refusal may name the tool that lists ids, which is no help in a browser. */
+export function forPeople({ message }: Refusal): string {
+  return message.replace(/ \([^()]* gives valid ids\)/, "");
+}

@@ -1,0 +1,51 @@
+import type { RouterContext } from "@koa/router";
+import type { Actor } from "../../accounts/actor.ts";
+import type { Session } from "../../accounts/sessions.ts";
+import type { Discovery } from "../../discovery/visit.ts";
+import type { Gateway } from "../../gateway/gateways.ts";
+import type { LiveGateways } from "../../gateway/live/live-gateways.ts";
+import type { Door, DoorName } from "../../mcp/door.ts";
+import type { Settings } from "../../platform/settings.ts";
+import type { Workspace } from "../../workspace/context.ts";
+
+/** What pages may use beyond the workspace. */
+export interface ConsoleServices {
+  settings: Settings;
+  workspace: Workspace;
+  gateways: LiveGateways;
+  discovery: Discovery;
+  openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Promise<Door>;
+}
+
+/** A request for a page that anyone may open. */
+export interface PublicVisit extends Workspace {
+  actor: Actor | undefined;
+  session: Session | undefined;
+  app: ConsoleServices;
+  query: URLSearchParams;
+  /** The path and query of this page. */
+  here: string;
+  /** A `:parameter` of the path. */
+  param(name: string): string;
+  /** A `:parameter` that is a UUID. Anything else is a page that does not exist. */
+  id(name?: string): string;
+  /** Lets this page's forms end in a redirect to another site, which browsers otherwise block. */
+  allowFormRedirect(url: string): void;
+  http: RouterContext;
+}
+
+/** A signed-in person's request. Any service takes it as its context. */
+export interface Visit extends PublicVisit {
+  actor: Actor;
+  session: Session;
+}
+
+/** Thrown by `load` to send the browser elsewhere. */
+export class Redirect extends Error {
+  readonly to: string;
+
+  constructor(to: string) {
+    super(`Redirect to ${to}`);
+    this.to = to;
+  }
+}

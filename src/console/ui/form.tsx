@@ -1,0 +1,105 @@
+import { type ComponentChildren, createContext, type VNode } from "preact";
+import { useId } from "preact/hooks";
+import { type Submission, useView } from "../kit/view.ts";
+
+/** Set inside the one form that was sent, for its fields to show what was typed. */
+export const SentContext = createContext<Submission | undefined>(undefined);
+
+export interface FormProps {
+  action: { name: string };
+  /** Sent with the fields. They also tell apart the forms of one action, such as one a row. */
+  hidden?: Record<string, string | number | boolean>;
+  /** The page that lists the action, if it is not this one. */
+  to?: string;
+  /** Lays the fields out in a row. */
+  inline?: boolean;
+  /** For a form with a file. */
+  multipart?: boolean;
+  children?: ComponentChildren;
+}
+
+export function Form({ action, hidden, to, inline, multipart, children }: FormProps): VNode {
+  const { visit, formToken, submission } = useView();
+  const identity = Object.entries({ _action: action.name, ...hidden });
+  const wasSent = identity.every(([name, value]) => submission?.values[name] === String(value));
+  const sent = wasSent ? submission : undefined;
+  return (
+    <>
+      <form
+        method="post"
+        action={to ?? visit.here}
+        enctype={multipart ? "multipart/form-data" : undefined}
+        class={inline ? "inline-form" : "stack"}
+        data-sent={wasSent || undefined}
+      >
+        {[...identity, ["_token", formToken]].map(([name, value]) => (
+          <input key={name} type="hidden" name={name} value={String(value)} />
+        ))}
+        <SentContext.Provider value={sent}>{children}</SentContext.Provider>
+      </form>
+      {sent?.show}
+    </>
+  );
+}
+
+interface Look {
+  variant?: "primary" | "plain" | "quiet" | "danger";
+  small?: boolean;
+  /** For screen readers, where the text alone does not say which thing is meant. */
+  label?: string;
+  children: ComponentChildren;
+}
+
+function lookOf({ variant = "plain", small, label, children }: Look) {
+  return { class: `button ${variant}${small ? " small" : ""}`, "aria-label": label, children };
+}
+
+/** Sends its form. */
+export function Button({ name, value, ...look }: Look & { name?: string; value?: string }): VNode {
+  return (
+    <button type="submit" name={name} value={value} {...lookOf({ variant: "primary", ...look })} />
+  );
+}
+
+export function LinkButton({ href, ...look }: Look & { href: string }): VNode {
+  return <a href={href} {...lookOf(look)} />;
+}
+
+interface ActionButtonProps extends Look, Pick<FormProps, "action" | "hidden" | "to"> {
+  /** A question to ask first, for what cannot be undone. */
+  confirm?: string;
+}
+
+/** A form that is only a button. */
+export function ActionButton({ action, hidden, to, confirm, ...look }: ActionButtonProps): VNode {
+  return (
+    <Form action={action} hidden={hidden} to={to} inline>
+      {confirm ? <Confirm question={confirm} {...look} /> : <Button variant="plain" {...look} />}
+    </Form>
+  );
+}
+
+/** Sends its form once the question is answered. */
+export function Confirm({ question, ...look }: Look & { question: string }): VNode {
+  const id = useId();
+  return (
+    <>
+      <button type="button" popovertarget={id} {...lookOf({ variant: "danger", ...look })} />
+      <div
+        id={id}
+        popover="auto"
+        class="confirm"
+        role="alertdialog"
+        aria-labelledby={`${id}-question`}
+      >
+        <p id={`${id}-question`}>{question}</p>
+        <div class="row">
+          <button type="button" class="button" popovertarget={id} popovertargetaction="hide">
+            Cancel
+          </button>
+          <Button variant="danger">{look.children}</Button>
+        </div>
+      </div>
+    </>
+  );
+}
