@@ -30,6 +30,14 @@ export async function write<Result>(db: Db, work: (tx: Tx) => Promise<Result>): 
   return result;
 }
 
+/**
+ * For bookkeeping that comes with every call. What `work` writes survives a kill of the process,
+ * but a power cut may take back the last of it. As with `write`, it must use the handle that it gets.
+ */
+export function unsynced<Result>(db: Db, work: (db: Db) => Promise<Result>): Promise<Result> {
+  return dialectOf(db).unsynced(db, work);
+}
+
 /** Calls back once the `write` that `tx` belongs to has been saved, and never if it is not. */
 export function afterCommit(tx: Tx, callback: () => void): void {
   awaitingCommit.get(tx)?.push(callback);

@@ -1,6 +1,7 @@
-import { expect } from "vitest";
+import { sql } from "kysely";
+import { expect, inject } from "vitest";
 import { listUsers } from "../../src/accounts/users.ts";
-import { write } from "../../src/storage/database.ts";
+import { unsynced, write } from "../../src/storage/database.ts";
 import { test } from "../support/app.ts";
 
 test("parallel writes that read and then change lose nothing", async ({ app }) => {
@@ -34,3 +35,18 @@ test("a database from a newer release is refused", async ({ app, start }) => {
 
   await expect(start()).rejects.toThrow("written by a newer radar-mcp");
 });
+
+if (inject("database") === "sqlite") {
+  test("after an unsynced write, failed or not, commits wait for the disk again", async ({
+    app,
+  }) => {
+    const FULL = 2;
+    const level = async (db) => (await sql`pragma synchronous`.execute(db)).rows[0].synchronous;
+
+    expect(await unsynced(app.db, level)).toBeLessThan(FULL);
+    expect(await level(app.db)).toBe(FULL);
+    expect(await unsynced(app.db, level)).toBeLessThan(FULL);
+    await expect(unsynced(app.db, () => Promise.reject(new Error("no")))).rejects.toThrow("no");
+    expect(await level(app.db)).toBe(FULL);
+  });
+}

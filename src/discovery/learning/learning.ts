@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Clock, MINUTE } from "../../platform/clock.ts";
-import { type Db, type Tx, write } from "../../storage/database.ts";
+import { type Db, type Tx, unsynced, write } from "../../storage/database.ts";
 import type { Owner } from "../memory/store.ts";
 import { fromBytes, toBytes, type Vector, weightedSum } from "../search/vectors.ts";
 import type { Lesson } from "./lessons.ts";
@@ -39,7 +39,7 @@ export class Learning {
   /** In the database, because the call may reach another process. */
   noteSearch(owner: Owner, { model, vector, toolNames }: Offer): Promise<void> {
     const search = { id: randomUUID(), model, vector: toBytes(vector), searchedAt: this.#now() };
-    return write(this.#db, async (tx) => {
+    const keep = async (tx: Tx): Promise<void> => {
       await tx
         .insertInto("recentSearches")
         .values({ ...owner, ...search, offered: JSON.stringify(toolNames) })
@@ -53,7 +53,8 @@ export class Learning {
         .where((row) => row.and(owner))
         .where("id", "not in", own.orderBy("searchedAt", "desc").limit(SEARCHES_KEPT))
         .execute();
-    });
+    };
+    return unsynced(this.#db, (held) => write(held, keep));
   }
 
   /** The latest search that offered the tool teaches, and then none of those before the call can. */

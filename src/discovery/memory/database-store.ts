@@ -1,4 +1,4 @@
-import type { Db } from "../../storage/database.ts";
+import { type Db, unsynced } from "../../storage/database.ts";
 import type { MemoryStore } from "./store.ts";
 
 export function databaseStore(db: Db): MemoryStore {
@@ -14,16 +14,18 @@ export function databaseStore(db: Db): MemoryStore {
     },
 
     async swap(owner, expected, next) {
-      const { numInsertedOrUpdatedRows } = await db
-        .insertInto("toolMemories")
-        .values({ ...owner, tools: next })
-        .onConflict((conflict) =>
-          conflict
-            .columns(["userId", "gatewayId"])
-            .doUpdateSet({ tools: next })
-            .where("toolMemories.tools", "=", expected ?? ""),
-        )
-        .executeTakeFirstOrThrow();
+      const { numInsertedOrUpdatedRows } = await unsynced(db, (held) =>
+        held
+          .insertInto("toolMemories")
+          .values({ ...owner, tools: next })
+          .onConflict((conflict) =>
+            conflict
+              .columns(["userId", "gatewayId"])
+              .doUpdateSet({ tools: next })
+              .where("toolMemories.tools", "=", expected ?? ""),
+          )
+          .executeTakeFirstOrThrow(),
+      );
       return numInsertedOrUpdatedRows === 1n;
     },
   };

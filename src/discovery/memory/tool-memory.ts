@@ -17,7 +17,7 @@ interface Pending {
 
 /**
  * Applies the rules to a store, atomically. Changes that one owner makes at the same moment share
- * one write, so a burst of calls costs one sync to disk and races only with other processes.
+ * one write, so a burst of calls races only with other processes.
  */
 export class ToolMemory {
   readonly #store: MemoryStore;

@@ -20,6 +20,11 @@ export interface Dialect {
   types: ColumnTypes;
   /** One transaction, whose outcome is as if no other ran beside it. */
   write<Schema, Result>(db: Kysely<Schema>, work: Work<Schema, Result>): Promise<Result>;
+  /** Runs `work` on a handle whose commits do not hold the process up until the disk has them. */
+  unsynced<Schema, Result>(
+    db: Kysely<Schema>,
+    work: (db: Kysely<Schema>) => Promise<Result>,
+  ): Promise<Result>;
   /** One transaction that may change the schema, in one process at a time. */
   changeSchema<Schema>(db: Kysely<Schema>, work: Work<Schema, void>): Promise<void>;
 }

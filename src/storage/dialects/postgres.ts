@@ -37,6 +37,9 @@ export const postgres: Dialect = {
     }
   },
 
+  // It is the database's own process that waits for the disk.
+  unsynced: (db, work) => work(db),
+
   changeSchema: (db, work) =>
     db.transaction().execute(async (tx) => {
       await sql`select pg_advisory_xact_lock(${SCHEMA_LOCK})`.execute(tx);

@@ -22,6 +22,16 @@ export const sqlite: Dialect = {
   name: "sqlite",
   types: { uuid: "text", text: "text", time: "integer", bytes: "blob" },
   write: (db, work) => db.transaction().execute(work),
+  // There is one connection, so nobody else writes while it is held.
+  unsynced: (db, work) =>
+    db.connection().execute(async (held) => {
+      await held.executeQuery(CompiledQuery.raw("pragma synchronous = normal"));
+      try {
+        return await work(held);
+      } finally {
+        await held.executeQuery(CompiledQuery.raw("pragma synchronous = full"));
+      }
+    }),
   changeSchema: (db, work) => db.transaction().execute(work),
 };
 
