@@ -10,6 +10,8 @@ import { LiveGateways } from "./gateway/live/live-gateways.ts";
 import type { ServerConfig, Timing } from "./gateway/upstreams/config.ts";
 import { createDispatcher } from "./mcp/dispatcher.ts";
 import { fullDoor } from "./mcp/door.ts";
+import { ListWatchers } from "./mcp/list-watchers.ts";
+import type { LocalClient } from "./mcp/local-client.ts";
 import type { Clock } from "./platform/clock.ts";
 import { Closers } from "./platform/closers.ts";
 import { Refusal } from "./platform/errors.ts";
@@ -48,6 +50,8 @@ export interface AppOptions {
   storedServers?: boolean;
   /** The id of the one gateway whose servers to start. Without it, every gateway's are. */
   gateway?: string;
+  /** The only client, if there is one, to which upstream servers' questions are relayed. */
+  client?: LocalClient;
   upstreamTiming?: Partial<Timing>;
   /** Whether this process runs background jobs as they come due. */
   background?: boolean;
@@ -96,6 +100,7 @@ export async function startApp(options: AppOptions): Promise<App> {
     const app = wire(options, { db, redis, keyring, listener }, closers);
     listener?.server.on("request", createRequestListener(app));
     closers.add(() => listener?.close());
+    closers.add(() => app.watchers.close());
     return app;
   } catch (error) {
     await closers.closeAll();
@@ -150,6 +155,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     storedServers: options.storedServers ?? true,
     ownUrls: listener ? [listener.url, appUrl] : [],
     timing: options.upstreamTiming,
+    client: options.client,
   });
   closers.add(() => gateways.close());
 
@@ -166,6 +172,8 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
   const { engine } = discovery;
   closers.add(() => engine.close());
   gateways.onChange(() => engine.catchUp());
+  const watchers = new ListWatchers();
+  gateways.onChange(() => watchers.check());
 
   return {
     settings,
@@ -178,6 +186,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     discovery,
     gateways,
     oauth: lazyOAuthServer(workspace),
+    watchers,
     tokenRate: rateLimit({ name: "token", uses: settings.rateLimit, perSeconds: 60 }),
     async openDoor(name, gateway, actor, budget) {
       const catalog = await gateways.catalogOf(gateway);

@@ -21,7 +21,10 @@ export function addSourceOptions(command: Command): Command {
 /** Runs the app until `use` ends or a signal arrives, and then closes it and its children. */
 export async function runApp(
   command: Command,
-  { logFormat, ...options }: Pick<AppOptions, "binding" | "background"> & { logFormat: LogFormat },
+  {
+    logFormat,
+    ...options
+  }: Pick<AppOptions, "binding" | "background" | "client"> & { logFormat: LogFormat },
   use: (app: App) => Promise<unknown>,
 ): Promise<void> {
   const { servers: file, builtin, gateway } = command.opts<SourceOptions>();

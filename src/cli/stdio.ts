@@ -4,6 +4,7 @@ import type { App } from "../app.ts";
 import { parseBudget } from "../discovery/budget/budget.ts";
 import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
 import type { Door } from "../mcp/door.ts";
+import { LocalClient } from "../mcp/local-client.ts";
 import { SECOND } from "../platform/clock.ts";
 import { openLocalDoor } from "./local-door.ts";
 import { addSourceOptions, runApp } from "./run-app.ts";
@@ -30,22 +31,32 @@ export function stdioCommand(program: Command): void {
         .argParser(parseBudget)
         .conflicts("full"),
     )
-    .action((options: Options, command: Command) =>
-      runApp(command, { background: true, logFormat: "plain" }, (app) => serveClient(app, options)),
-    );
+    .action((options: Options, command: Command) => {
+      const client = new LocalClient();
+      return runApp(command, { background: true, client, logFormat: "plain" }, (app) =>
+        serveClient(app, client, options),
+      );
+    });
 }
 
-async function serveClient(app: App, { full, gateway, budget }: Options): Promise<void> {
+async function serveClient(
+  app: App,
+  client: LocalClient,
+  { full, gateway, budget }: Options,
+): Promise<void> {
   const openDoor = (): Promise<Door> => openLocalDoor(app, full ? "mcp" : "radar", gateway, budget);
   // Opened once now, so that a wrong option is an error at the start and not at each request.
   await openDoor();
   if (!full) void app.warmUp();
 
-  const started = Promise.race([app.gateways.tried, sleep(START_GRACE, undefined, { ref: false })]);
-  const { serveStdio } = await import("../mcp/adapters/stdio.ts");
+  const started = client.arrival.then(() =>
+    Promise.race([app.gateways.tried, sleep(START_GRACE, undefined, { ref: false })]),
+  );
+  const { serveStdio } = await import("../mcp/adapters/stdio/serve.ts");
   await serveStdio({
     openDoor: () => started.then(openDoor),
     onCatalogChange: (listener) => app.gateways.onChange(listener),
+    client,
     log: app.log,
   });
 }

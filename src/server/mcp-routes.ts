@@ -1,12 +1,13 @@
 import { Router, type RouterContext } from "@koa/router";
 import type { Middleware } from "koa";
-import type { Actor } from "../accounts/actor.ts";
+import type { Actor, Connection } from "../accounts/actor.ts";
 import { mcpBarrier } from "../accounts/users.ts";
 import { parseBudget } from "../discovery/budget/budget.ts";
 import { DEFAULT_GATEWAY, findGateway, type Gateway } from "../gateway/gateways.ts";
 import { answerPost } from "../mcp/adapters/http.ts";
 import { MESSAGE_LIMIT } from "../mcp/adapters/server.ts";
 import type { Door, DoorName } from "../mcp/door.ts";
+import type { ListWatchers } from "../mcp/list-watchers.ts";
 import type { Clock } from "../platform/clock.ts";
 import type { Log } from "../platform/log.ts";
 import type { RateLimit } from "../platform/rate-limit.ts";
@@ -27,6 +28,7 @@ export interface McpServices {
   log: Log;
   appUrl: string;
   tokenRate: RateLimit;
+  watchers: ListWatchers;
   openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Promise<Door>;
 }
 
@@ -54,11 +56,21 @@ async function serveDoor(ctx: RouterContext, name: DoorName, services: McpServic
     throw new HttpError(405, "This endpoint is stateless and takes only POST.", { Allow: "POST" });
   }
   const actor = await authenticate(ctx, services);
-  const gateway = await gatewayBehind(name, ctx.params.gatewayId, actor, services);
+  await countRequest(actor.connection, services);
+  const { gatewayId } = ctx.params;
+  const gateway = await gatewayBehind(name, gatewayId, actor, services);
   const body = await readJson(ctx, MESSAGE_LIMIT);
 
-  const door = await services.openDoor(name, gateway, actor, budgetIn(ctx, name));
-  await answerPost({ request: ctx.req, response: ctx.res, body }, door, services.log);
+  const budget = budgetIn(ctx, name);
+  const door = await services.openDoor(name, gateway, actor, budget);
+  async function reopenDoor(): Promise<Door> {
+    const actor = await authenticate(ctx, services);
+    const gateway = await gatewayBehind(name, gatewayId, actor, services);
+    return services.openDoor(name, gateway, actor, budget);
+  }
+  const { watchers, log } = services;
+  const caller = { userId: actor.user.id, door, reopenDoor, watchers, log };
+  await answerPost({ request: ctx.req, response: ctx.res, body }, caller);
   ctx.respond = false;
 }
 
@@ -68,18 +80,23 @@ function budgetIn({ query: { budget } }: RouterContext, door: DoorName): number 
   return parseBudget(String(budget));
 }
 
-async function authenticate(ctx: RouterContext, services: McpServices): Promise<Actor> {
+async function authenticate(
+  ctx: RouterContext,
+  services: McpServices,
+): Promise<Actor & { connection: Connection }> {
   const actor = await bearerOf(ctx, services);
   const barrier = mcpBarrier(actor.user);
   if (barrier) throw new HttpError(403, barrier);
+  return actor;
+}
 
-  const wait = await services.tokenRate(actor.connection.id);
+async function countRequest({ id }: Connection, { tokenRate }: McpServices): Promise<void> {
+  const wait = await tokenRate(id);
   if (wait > 0) {
     throw new HttpError(429, `This token is over its rate limit: try again in ${wait} seconds.`, {
       "Retry-After": String(wait),
     });
   }
-  return actor;
 }
 
 async function gatewayBehind(

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Source } from "../../mcp/catalog.ts";
+import type { LocalClient } from "../../mcp/local-client.ts";
 import { sameItems } from "../../platform/lists.ts";
 import { type Log, reportFailure } from "../../platform/log.ts";
 import { DEFAULT_TIMING, type ServerConfig, type Timing } from "./config.ts";
@@ -10,6 +11,7 @@ export interface UpstreamsOptions {
   log: Log;
   ownUrls: readonly string[];
   timing?: Partial<Timing>;
+  client?: LocalClient | undefined;
   /** Called after each change of a source's status or tools, and of the servers themselves. */
   onChange(): void;
 }
@@ -47,6 +49,7 @@ export class Upstreams {
     this.#changed();
 
     const started = [...this.#running].filter(([server]) => !before.has(server));
+    if (started.length > 0) await this.#options.client?.arrival;
     await Promise.race([
       Promise.all(started.map(([, { tried }]) => tried)),
       sleep(this.#timing.firstTry, undefined, { ref: false }),

@@ -1,63 +1,126 @@
-import { Server } from "@modelcontextprotocol/sdk/server/index.js";
-import {
-  CallToolRequestSchema,
-  ErrorCode,
-  ListToolsRequestSchema,
-  McpError,
-  type ServerNotification,
+import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/client";
+import type {
+  CallToolRequestParams,
+  CompleteRequestParams,
+  GetPromptRequestParams,
+  ProgressNotification,
+  ReadResourceRequestParams,
 } from "@modelcontextprotocol/sdk/types.js";
-import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { Refusal } from "../../platform/errors.ts";
 import { type Log, reportFailure } from "../../platform/log.ts";
-import { PRODUCT } from "../../platform/package.ts";
 import type { Door } from "../door.ts";
-import { serveLibrary, type WithDoor } from "./library.ts";
+import type { Library } from "../library.ts";
 
-/** Shared, because building one costs more than the rest of a request. */
-const jsonSchemaValidator = new AjvJsonSchemaValidator();
+// What we are as a server, in either era: `legacy` is the revisions up to 2025-11-25, and `modern`
+// is 2026-07-28. The names are the SDK's.
+
+export const MODERN_REVISION = "2026-07-28";
 
 /** The most bytes that a client may send at once. */
 export const MESSAGE_LIMIT = 16 * 1024 * 1024;
 
+export const CAPABILITIES = {
+  tools: { listChanged: true },
+  resources: {},
+  prompts: {},
+  completions: {},
+};
+
 /** Runs one request on the caller's door. */
 export type Enter = <Result>(use: (door: Door) => Promise<Result>) => Promise<Result>;
 
-export function createMcpServer(enter: Enter, log: Log): Server {
-  const server = new Server(PRODUCT, {
-    capabilities: { tools: { listChanged: true }, resources: {}, prompts: {}, completions: {} },
-    jsonSchemaValidator,
-  });
+/** The way back to the client while its call runs. */
+export interface Line {
+  signal: AbortSignal;
+  notify(news: ProgressNotification): Promise<void>;
+  toolsChanged(): void;
+}
 
-  // The SDK sends a thrown error's message to the client, so only our own may reach it.
-  const withDoor: WithDoor = async (use, refusalCode = ErrorCode.InvalidRequest) => {
-    try {
-      return await enter(use);
-    } catch (error) {
-      if (error instanceof Refusal) throw new McpError(refusalCode, error.message);
-      throw new McpError(ErrorCode.InternalError, reportFailure(log, error));
-    }
-  };
+/** The answer to each request. What these throw is fit to be sent as a JSON-RPC error. */
+export class Answers {
+  readonly #enter: Enter;
+  readonly #log: Log;
 
-  server.setRequestHandler(ListToolsRequestSchema, () =>
-    withDoor(async (door) => ({ tools: await door.listTools() })),
-  );
+  constructor(enter: Enter, log: Log) {
+    this.#enter = enter;
+    this.#log = log;
+  }
 
-  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
-    // A client that has gone away needs no news.
-    const notify = (news: ServerNotification): void => void sendNotification(news).catch(() => {});
+  listTools() {
+    return this.#answer(async (door) => ({ tools: [...(await door.listTools())] }));
+  }
+
+  callTool(params: CallToolRequestParams, { signal, notify, toolsChanged }: Line) {
     const progressToken = params._meta?.progressToken;
-    return withDoor((door) =>
+    return this.#answer((door) =>
       door.callTool(params.name, params.arguments ?? {}, {
         signal,
+        toolsChanged,
         progress(update) {
           if (progressToken === undefined) return;
-          notify({ method: "notifications/progress", params: { ...update, progressToken } });
+          // A client that has gone away needs no news.
+          notify({ method: "notifications/progress", params: { ...update, progressToken } }).catch(
+            () => {},
+          );
         },
-        toolsChanged: () => notify({ method: "notifications/tools/list_changed" }),
       }),
     );
-  });
+  }
 
-  serveLibrary(server, withDoor);
-  return server;
+  listResources() {
+    return this.#answer(async (door) => ({ resources: await door.library().listResources() }));
+  }
+
+  listTemplates() {
+    return this.#answer(async (door) => ({
+      resourceTemplates: await door.library().listTemplates(),
+    }));
+  }
+
+  listPrompts() {
+    return this.#answer(async (door) => ({ prompts: await door.library().listPrompts() }));
+  }
+
+  readResource({ uri }: ReadResourceRequestParams) {
+    const code = ProtocolErrorCode.ResourceNotFound;
+    return this.#find("resource", (library) => library.readResource(uri), { code, data: { uri } });
+  }
+
+  getPrompt({ name, arguments: args = {} }: GetPromptRequestParams) {
+    return this.#find("prompt", (library) => library.getPrompt(name, args));
+  }
+
+  complete(params: CompleteRequestParams) {
+    return this.#find("prompt or resource template", (library) => library.complete(params));
+  }
+
+  #find<Result>(
+    thing: string,
+    ask: (library: Library) => Promise<Result | undefined>,
+    refusal: RefusalForm = { code: ProtocolErrorCode.InvalidParams },
+  ): Promise<Result> {
+    return this.#answer(async (door) => {
+      const result = await ask(door.library());
+      if (!result) throw new Refusal(`Not found: no such ${thing}.`);
+      return result;
+    }, refusal);
+  }
+
+  /** The SDKs send a thrown error's message to the client, so only our own may reach them. */
+  async #answer<Result>(
+    use: (door: Door) => Promise<Result>,
+    { code, data }: RefusalForm = { code: ProtocolErrorCode.InvalidRequest },
+  ): Promise<Result> {
+    try {
+      return await this.#enter(use);
+    } catch (error) {
+      if (error instanceof Refusal) throw new ProtocolError(code, error.message, data);
+      throw new ProtocolError(ProtocolErrorCode.InternalError, reportFailure(this.#log, error));
+    }
+  }
+}
+
+interface RefusalForm {
+  code: ProtocolErrorCode;
+  data?: unknown;
 }

@@ -1,0 +1,112 @@
+import { PassThrough } from "node:stream";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type JSONRPCMessage,
+  type Server,
+} from "@modelcontextprotocol/server";
+import {
+  StdioServerTransport,
+  serveStdio as serveBothEras,
+} from "@modelcontextprotocol/server/stdio";
+import { messageOf } from "../../../platform/errors.ts";
+import type { Log } from "../../../platform/log.ts";
+import type { Door } from "../../door.ts";
+import type { LocalClient } from "../../local-client.ts";
+import { createModernServer } from "../modern/server.ts";
+import { Answers, MESSAGE_LIMIT } from "../server.ts";
+import { askByRequest, askWithinCalls } from "./asking.ts";
+import { Questions } from "./questions.ts";
+
+export interface StdioSession {
+  openDoor(): Promise<Door>;
+  onCatalogChange(listener: () => void): void;
+  /** Is told what the client can do, and when its roots change. */
+  client: LocalClient;
+  log: Log;
+}
+
+/** Serves the client on standard input and output, in either era. Resolves when it has gone. */
+export function serveStdio({
+  openDoor,
+  onCatalogChange,
+  client,
+  log,
+}: StdioSession): Promise<void> {
+  const answering = new Set<Promise<unknown>>();
+  const answers = new Answers((use) => {
+    const answer = openDoor().then(use);
+    answering.add(answer);
+    return answer.finally(() => answering.delete(answer));
+  }, log);
+  const questions = new Questions();
+
+  /** The latest. A client may ask what we speak, and then open in the other era. */
+  let server: Server | undefined;
+  let hasArrived = false;
+  function toolsChanged(): void {
+    if (hasArrived) server?.sendToolListChanged().catch(() => {});
+  }
+  onCatalogChange(toolsChanged);
+
+  function createServer({ era }: { era: "legacy" | "modern" }): Server {
+    server = createModernServer(answers, toolsChanged);
+    if (era === "modern") {
+      server.setRequestHandler("tools/call", ({ params }, { mcpReq }) =>
+        questions.carry(mcpReq, (line) => answers.callTool(params, { ...line, toolsChanged })),
+      );
+    } else {
+      server.setNotificationHandler("notifications/roots/list_changed", () => {
+        client.emit("rootsChanged");
+      });
+    }
+    return server;
+  }
+
+  /** The first message after the opening shows that the era is settled. */
+  async function noteArrival(message: JSONRPCMessage): Promise<void> {
+    if (!("method" in message) || ["initialize", "server/discover"].includes(message.method))
+      return;
+    const declared = message.params?._meta?.[CLIENT_CAPABILITIES_META_KEY];
+    // The SDK may still be working through the messages before this one.
+    await nextTurn();
+    if (hasArrived || !server) return;
+    hasArrived = true;
+    client.emit(
+      "arrived",
+      declared
+        ? askWithinCalls(questions, declared as ClientCapabilities, client)
+        : askByRequest(server),
+    );
+  }
+
+  // The SDK would drop the requests in flight when its input ends, so it never sees the end.
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const transport = new StdioServerTransport(input, process.stdout, {
+    maxBufferSize: MESSAGE_LIMIT,
+  });
+  serveBothEras(createServer, {
+    transport,
+    onerror: (error) => log.warn(`The client's message was not understood: ${messageOf(error)}`),
+  });
+  const { onmessage, onclose } = transport;
+  transport.onmessage = (message) => {
+    onmessage?.(message);
+    if (!hasArrived) void noteArrival(message);
+  };
+
+  return new Promise((resolve) => {
+    transport.onclose = () => {
+      onclose?.();
+      resolve();
+    };
+    // A script may pipe its requests in and close at once. It is still owed the answers.
+    process.stdin.once("end", async () => {
+      await nextTurn();
+      await Promise.allSettled(answering);
+      await nextTurn();
+      resolve();
+    });
+  });
+}
