@@ -35,6 +35,7 @@ import type { InboundEmail, Workspace } from "./workspace/context.ts";
 import { JOBS } from "./workspace/jobs.ts";
 import { notify } from "./workspace/notifications/listener.ts";
 import { rearmReminders } from "./workspace/reminders/arming.ts";
+import { tellSubscribers } from "./workspace/subscriptions/listener.ts";
 import { workspaceSource } from "./workspace/tools.ts";
 
 export interface AppOptions {
@@ -130,7 +131,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     web: new GuardedFetch(settings.privateHosts),
     sendMail: settings.mail && createMailer(settings.mail),
     templateRules: { architecture: architectureRules },
-    listeners: [notify, rearmReminders],
+    listeners: [notify, rearmReminders, tellSubscribers],
     agentOfSession,
   };
   const worker = new JobWorker(workspace, [

@@ -79,6 +79,11 @@ export function ownerAccount(db: Db): Promise<User> {
   return db.selectFrom("users").selectAll().where("isOwner", "=", true).executeTakeFirstOrThrow();
 }
 
+/** For an id that a foreign key vouches for. */
+export function userById(db: Db, id: string): Promise<User> {
+  return db.selectFrom("users").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
+}
+
 export function findUser(db: Db, email: string): Promise<User | undefined> {
   const address = email.trim().toLowerCase();
   return db.selectFrom("users").selectAll().where("email", "=", address).executeTakeFirst();

@@ -42,6 +42,11 @@ export class GuardedFetch {
     this.#allowed = new Set(privateHosts);
   }
 
+  /** Whether the operator has named this URL's host. */
+  allowsPrivate({ hostname }: URL): boolean {
+    return this.#allowed.has(hostname);
+  }
+
   /** For a URL about to be saved. A name that does not resolve passes: each request checks again. */
   async check(url: string): Promise<void> {
     await this.#resolve(webUrl(url)).catch((error) => {

@@ -1,5 +1,6 @@
 import { RateLimiterMemory, RateLimiterRedis, RateLimiterRes } from "rate-limiter-flexible";
 import { SECOND } from "./clock.ts";
+import { TooFrequent } from "./errors.ts";
 import type { Redis } from "./redis.ts";
 
 /** Counts one use of `key`. Answers 0 if it is allowed, else the seconds to wait. */
@@ -44,4 +45,10 @@ export function createRateLimits(redis: Redis | undefined): (rate: Rate) => Rate
     limits.set(rate.name, limit);
     return limit;
   };
+}
+
+/** Counts one use, and refuses it past the limit. `inWords` is such as "60 calls a minute". */
+export async function requireRate(limit: RateLimit, key: string, inWords: string): Promise<void> {
+  const wait = await limit(key);
+  if (wait > 0) throw new TooFrequent(inWords, wait);
 }

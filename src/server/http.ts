@@ -9,6 +9,7 @@ import { guardHostAndOrigin } from "./host-guard.ts";
 import { answerErrors, HttpError, plainErrorBody } from "./http-error.ts";
 import { type McpServices, mcpRoutes } from "./mcp-routes.ts";
 import { type OAuthRouteServices, oauthRoutes } from "./oauth-routes.ts";
+import { webhookRoutes } from "./webhook-routes.ts";
 
 export interface HttpServices extends McpServices, OAuthRouteServices, ConsoleServices {
   isReady(): boolean;
@@ -22,6 +23,8 @@ export function createRequestListener(services: HttpServices): RequestListener {
   koa.use(answerErrors(plainErrorBody, services.log));
   // Probes come first: they tell nothing, and load balancers send any Host.
   koa.use(probeRoutes(services).routes());
+  // A form on any site may post to a webhook, whose secret URL is all the guard it needs.
+  koa.use(webhookRoutes(services.workspace).routes());
   koa.use(guardHostAndOrigin(services.appUrl));
   koa.use(mcpRoutes(services).routes());
   koa.use(oauthRoutes(services).routes());

@@ -42,6 +42,16 @@ export function pageLimit(most: number, usual: number): z.ZodDefault<z.ZodInt> {
   return z.int().min(1).max(most).default(usual);
 }
 
+/** A name that a person types. */
+export function oneLine(length: number): z.ZodString {
+  return z
+    .string()
+    .trim()
+    .min(1)
+    .max(length)
+    .regex(/^\P{Cc}*$/u, "must be one line of text");
+}
+
 /** Trimmed, and null if that leaves nothing. */
 export function clearableText(length: number): z.ZodType<string | null> {
   return z

@@ -7,6 +7,7 @@ import { sweepFiles } from "./files/sweep.ts";
 import { purgeNotifications } from "./notifications/forget.ts";
 import { mailNotification } from "./notifications/mail.ts";
 import { fireReminders } from "./reminders/firing.ts";
+import { subscriptionOutbox } from "./subscriptions/outbox.ts";
 
 /** Every kind of background job. One that is not listed here is never run. */
 export const JOBS: readonly WorkspaceJob<unknown>[] = [
@@ -15,6 +16,7 @@ export const JOBS: readonly WorkspaceJob<unknown>[] = [
   purgeNotifications,
   forgetRemovedFeeds,
   pollFeed,
+  subscriptionOutbox.job,
   forgetOldMail,
   sweepAgents,
   sweepFiles,

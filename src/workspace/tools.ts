@@ -23,7 +23,9 @@ import * as reminders from "./reminders/tools.ts";
 import * as search from "./search/tools.ts";
 import * as radarSharing from "./sharing/radar-tools.ts";
 import * as topicSharing from "./sharing/topic-tools.ts";
+import * as subscriptions from "./subscriptions/tools.ts";
 import * as topics from "./topics/tools.ts";
+import * as webhooks from "./webhooks/tools.ts";
 
 export interface ToolGroup {
   title: string;
@@ -45,6 +47,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
   group("Dashboards and feeds", dashboards, feeds),
   group("Agents, prompts, memories and briefs", agents),
+  group("Webhooks and client portals", webhooks, subscriptions),
   group("Notifications and reminders", notifications, reminders),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];

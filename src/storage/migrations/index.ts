@@ -19,6 +19,7 @@ import { portal } from "./portal.ts";
 import { radars } from "./radars.ts";
 import { signIn } from "./sign-in.ts";
 import { topics } from "./topics.ts";
+import { webhooks } from "./webhooks.ts";
 
 /** Applied in this order and recorded by name. Never change or rename one that was released. */
 export const MIGRATIONS: Record<string, Migration> = {
@@ -37,6 +38,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   architecture,
   comments,
   portal,
+  webhooks,
   notifications,
   files,
   dashboards,

@@ -12,6 +12,7 @@ import type { NotificationTables } from "./notifications.ts";
 import type { OAuthTables } from "./oauth.ts";
 import type { PortalTables } from "./portal.ts";
 import type { SharingTables } from "./sharing.ts";
+import type { WebhookTables } from "./webhooks.ts";
 import type { WorkspaceTables } from "./workspace.ts";
 
 /**
@@ -28,6 +29,7 @@ export type Tables = AccountTables &
   WorkspaceTables &
   ArchitectureTables &
   PortalTables &
+  WebhookTables &
   SharingTables &
   NotificationTables &
   FileTables &

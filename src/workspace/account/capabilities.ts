@@ -25,6 +25,10 @@ const PERSON_ONLY = [
     act: "Change notification levels or email preferences",
     where: "Settings, Notifications in the console",
   },
+  {
+    act: "Add, pause, resume or test an outbound subscription, or rotate its secret",
+    where: "the radar's page in the console",
+  },
   { act: "Set or clear a reminder", where: "the blip's page in the console" },
   {
     act: "Archive, restore, delete, share or transfer an agent, lock its prompt, or manage its tokens",
