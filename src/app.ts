@@ -32,6 +32,7 @@ import { openDatabase } from "./storage/open.ts";
 import { agentOfSession } from "./workspace/agents/sessions/service.ts";
 import { architectureRules } from "./workspace/architecture/rules.ts";
 import type { InboundEmail, Workspace } from "./workspace/context.ts";
+import { followRequests } from "./workspace/helpdesk/listener.ts";
 import { JOBS } from "./workspace/jobs.ts";
 import { notify } from "./workspace/notifications/listener.ts";
 import { rearmReminders } from "./workspace/reminders/arming.ts";
@@ -131,7 +132,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     web: new GuardedFetch(settings.privateHosts),
     sendMail: settings.mail && createMailer(settings.mail),
     templateRules: { architecture: architectureRules },
-    listeners: [notify, rearmReminders, tellSubscribers],
+    listeners: [notify, rearmReminders, tellSubscribers, followRequests],
     agentOfSession,
   };
   const worker = new JobWorker(workspace, [

@@ -8,7 +8,9 @@ export type WorkspaceEvent =
   | { type: "comment.created" | "comment.deleted"; blip: Blip; comment: Comment }
   | { type: "comment.updated"; blip: Blip; comment: Comment; before: Comment }
   | { type: "reaction.added" | "reaction.removed"; blip: Blip; reaction: Reaction }
-  | { type: "radar.archived" | "radar.unarchived"; radar: Radar }
+  | { type: "radar.archived" | "radar.unarchived" | "radar.deleted"; radar: Radar }
+  /** Its template or its lanes changed. */
+  | { type: "radar.rearranged"; radar: Radar; before: Radar }
   /** A subscription was disabled, or a portal's delivery (no radar) paused. `userId` set it up. */
   | { type: "delivery.failed"; userId: string; name: string; radarId: string | null }
   | SharingEvent;
@@ -24,7 +26,7 @@ type SharingEvent =
 
 /**
  * Runs inside the change's transaction, which says who acted and when: what it writes is saved
- * exactly if the change is. It hears of a deleted blip or comment while the row still exists.
+ * exactly if the change is. It hears of a deletion while the row still exists.
  */
 export type Listener = (change: Change, event: WorkspaceEvent) => Promise<void>;
 

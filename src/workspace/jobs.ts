@@ -4,6 +4,7 @@ import { forgetOldMail } from "./email/receipts.ts";
 import { pollFeed } from "./feeds/poll.ts";
 import { forgetRemovedFeeds } from "./feeds/service.ts";
 import { sweepFiles } from "./files/sweep.ts";
+import { portalOutbox } from "./helpdesk/event-log.ts";
 import { purgeNotifications } from "./notifications/forget.ts";
 import { mailNotification } from "./notifications/mail.ts";
 import { fireReminders } from "./reminders/firing.ts";
@@ -17,6 +18,7 @@ export const JOBS: readonly WorkspaceJob<unknown>[] = [
   forgetRemovedFeeds,
   pollFeed,
   subscriptionOutbox.job,
+  portalOutbox.job,
   forgetOldMail,
   sweepAgents,
   sweepFiles,

@@ -13,6 +13,7 @@ import * as email from "./email/tools.ts";
 import * as feeds from "./feeds/tools.ts";
 import * as files from "./files/tools.ts";
 import * as uploads from "./files/upload-tools.ts";
+import * as helpdesk from "./helpdesk/tools.ts";
 import { workspaceLibrary } from "./library/library.ts";
 import * as notifications from "./notifications/tools.ts";
 import * as layout from "./radars/layout-tools.ts";
@@ -47,7 +48,7 @@ export const TOOL_GROUPS: ToolGroup[] = [
   group("Topics, sharing and publishing", topics, topicSharing, radarSharing),
   group("Dashboards and feeds", dashboards, feeds),
   group("Agents, prompts, memories and briefs", agents),
-  group("Webhooks and client portals", webhooks, subscriptions),
+  group("Webhooks and client portals", webhooks, subscriptions, helpdesk),
   group("Notifications and reminders", notifications, reminders),
   group("Account", account, { listCapabilities: capabilitiesTool(() => TOOL_GROUPS) }),
 ];

@@ -29,6 +29,11 @@ const PERSON_ONLY = [
     act: "Add, pause, resume or test an outbound subscription, or rotate its secret",
     where: "the radar's page in the console",
   },
+  {
+    act: "Connect a client portal or a Helpdesk to it, manage its token and receiver, or resume its delivery",
+    where: "Settings, Client portals in the console",
+  },
+  { act: "Release a reply to a Helpdesk's client", where: "the blip's page in the console" },
   { act: "Set or clear a reminder", where: "the blip's page in the console" },
   {
     act: "Archive, restore, delete, share or transfer an agent, lock its prompt, or manage its tokens",

@@ -11,7 +11,7 @@ import type { Radar } from "../model.ts";
 import type { RadarChanges } from "./fields.ts";
 import { checkGrouping, reportUngrouping } from "./grouping.ts";
 import { reconfigure } from "./lanes.ts";
-import { insertRadar, saveRadar } from "./store.ts";
+import { insertRadar, removeRadar, saveRadar } from "./store.ts";
 import { restyle } from "./theme.ts";
 
 type NewRadar = RadarChanges & { name: string };
@@ -56,7 +56,7 @@ export function deleteRadar(context: Context, id: string, confirmName: string): 
     if (confirmName !== radar.name) {
       throw new Refusal(`Nothing was deleted: confirmName must be exactly "${radar.name}".`);
     }
-    await change.db.deleteFrom("radars").where("id", "=", radar.id).execute();
+    await removeRadar(change, radar);
     return radar;
   });
 }

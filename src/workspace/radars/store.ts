@@ -1,10 +1,11 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Insertable } from "kysely";
 import type { Tables } from "../../storage/tables/index.ts";
 import type { Change } from "../context.ts";
 import { emit } from "../events.ts";
 import type { Radar } from "../model.ts";
 import { normalizeTag } from "../tags.ts";
-import { archiveWindowOf } from "./templates.ts";
+import { archiveWindowOf, lanesOf } from "./templates.ts";
 
 export async function insertRadar(change: Change, draft: Radar): Promise<Radar> {
   const radar = await withDerived(change, draft);
@@ -18,7 +19,15 @@ export async function saveRadar(change: Change, before: Radar, draft: Radar): Pr
   if (radar.archived !== before.archived) {
     await emit(change, { type: radar.archived ? "radar.archived" : "radar.unarchived", radar });
   }
+  if (radar.template !== before.template || !isDeepStrictEqual(lanesOf(radar), lanesOf(before))) {
+    await emit(change, { type: "radar.rearranged", radar, before });
+  }
   return radar;
+}
+
+export async function removeRadar(change: Change, radar: Radar): Promise<void> {
+  await emit(change, { type: "radar.deleted", radar });
+  await change.db.deleteFrom("radars").where("id", "=", radar.id).execute();
 }
 
 async function withDerived(change: Change, radar: Radar, before?: Radar): Promise<Radar> {

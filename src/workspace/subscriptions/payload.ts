@@ -31,11 +31,13 @@ export function payloadOf(
   };
 }
 
-function presentActor({ user, connection }: Actor): object {
+function presentActor(actor: Actor): object {
+  const { user, connection } = actor;
   if (connection?.automation) {
     return { kind: connection.automation, id: user.id, name: connection.label, agentId: null };
   }
-  return { kind: "user", id: user.id, name: user.name, agentId: null };
+  const agentId = actor.acting?.agentId ?? connection?.binding?.agentId ?? null;
+  return { kind: agentId ? "agent" : "user", id: user.id, name: user.name, agentId };
 }
 
 function presentBlip(blip: Blip): JsonObject {
