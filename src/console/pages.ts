@@ -1,8 +1,11 @@
 import { ACCOUNT_PAGES } from "./account/pages.ts";
 import type { ConsolePage } from "./kit/define.ts";
+import { OAUTH_PAGES } from "./oauth/pages.ts";
 
 /** Every page of the console, a line for each feature. Settings has its tabs in this order. */
 export const PAGES: readonly ConsolePage[] = [
   // Signing in, settings and users
   ...ACCOUNT_PAGES,
+  // Authorising MCP clients
+  ...OAUTH_PAGES,
 ];

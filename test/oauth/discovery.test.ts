@@ -52,7 +52,6 @@ describe("discovery", () => {
     const paths = [
       "/.well-known/oauth-protected-resource/mcp",
       "/.well-known/oauth-authorization-server",
-      "/oauth/authorize",
     ];
     for (const path of paths) expect((await fetch(app.url + path)).status).toBe(404);
   });

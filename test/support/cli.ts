@@ -9,7 +9,7 @@ import { TestClient } from "./client.ts";
 const MAIN = packagePath("dist/cli/main.js");
 
 /** The built command, on one test's storage. */
-class Cli {
+export class Cli {
   constructor(storage, env = {}) {
     this.storage = storage;
     // A developer's own DATABASE_URL or REDIS_URL must never reach a test.

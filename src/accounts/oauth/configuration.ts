@@ -6,6 +6,7 @@ import {
   type KoaContextWithOIDC,
 } from "oidc-provider";
 import { SECOND } from "../../platform/clock.ts";
+import { Refusal } from "../../platform/errors.ts";
 import type { GuardedFetch } from "../../platform/guarded-fetch.ts";
 import type { Keyring } from "../../platform/keyring.ts";
 import type { Log } from "../../platform/log.ts";
@@ -21,7 +22,7 @@ import { resourceAtUrl } from "./resources.ts";
 
 /** What precedes the 32 bytes of an Ed25519 key in PKCS #8 (RFC 8410). */
 const ED25519_HEADER = Buffer.from("302e020100300506032b657004220420", "hex");
-const FETCH_LIMITS = { timeout: 5 * SECOND, maxBytes: 64 * 1024 };
+const FETCH_LIMITS = { timeout: 5 * SECOND, maxBytes: METADATA_LIMIT };
 
 export interface OAuthServices extends RecordStore {
   appUrl: string;
@@ -150,5 +151,6 @@ async function mayUseMcp(db: Db, userId: string): Promise<boolean> {
 async function fetchDocument(web: GuardedFetch, url: string): Promise<Response> {
   const request = { ...FETCH_LIMITS, headers: { Accept: "application/json" } };
   const { status, headers, body } = await web.fetch(url, request);
-  return new Response(status === 200 ? body : null, { status, headers: [...headers] });
+  if (status !== 200) throw new Refusal(`The address answered with status ${status}.`);
+  return new Response(new Uint8Array(body), { headers: [...headers] });
 }

@@ -4,7 +4,7 @@ import type { Rate } from "../../platform/rate-limit.ts";
 const YEAR = 365 * DAY;
 
 export const LIFETIMES = {
-  /** From a client's request to the person's answer, signing in included. */
+  /** From a client's request to the person's answer. */
   request: HOUR,
   code: MINUTE,
   accessToken: HOUR,

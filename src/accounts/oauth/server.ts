@@ -1,7 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Context, Next } from "koa";
-import { type ErrorOut, errors, type Interaction, Provider } from "oidc-provider";
+import {
+  type ErrorOut,
+  errors,
+  type Interaction,
+  type KoaContextWithOIDC,
+  Provider,
+} from "oidc-provider";
 import { Refusal, TooFrequent } from "../../platform/errors.ts";
 import { reportFailure } from "../../platform/log.ts";
 import { write } from "../../storage/database.ts";
@@ -47,6 +53,7 @@ export class OAuthServer {
     });
     pinAddress(this.#provider);
     this.#provider.use(advertiseOnlyWhatIsOffered);
+    this.#provider.on("authorization.error", keepFaultsHere);
     this.#provider.on("server_error", (_ctx, error) => reportFailure(services.log, error));
     this.#provider.onerror = (err) => services.log.debug({ err }, "connection failed");
     this.#handle = this.#provider.callback();
@@ -141,13 +148,27 @@ async function advertiseOnlyWhatIsOffered(ctx: Context, next: Next): Promise<voi
   Object.assign(ctx.body ?? {}, { scopes_supported: SCOPES, response_modes_supported: ["query"] });
 }
 
-/** A fault that cannot be sent back to the client, because its address is in doubt. */
+/**
+ * Anyone can register an address, so sending a browser there before the person has answered would
+ * make this server an open redirector (RFC 9700, section 4.11.2).
+ */
+function keepFaultsHere({ oidc }: KoaContextWithOIDC, error: errors.OIDCProviderError): void {
+  if (oidc.route === "authorization") error.allow_redirect = false;
+}
+
+/** A fault that is told to the person, and not sent back to the client. */
 function asRefusal(out: ErrorOut, error: Error): Error {
   if (out.error === "server_error") return error;
   if (error instanceof errors.SessionNotFound) return new Refusal(EXPIRED);
   if ("error_detail" in error && error.error_detail === "client not found") {
     return new Refusal(UNKNOWN_CLIENT);
   }
-  const cause = error.cause instanceof Refusal ? ` ${error.cause.message}` : "";
-  return new Refusal(`The client's request was refused: ${out.error_description}.${cause}`);
+  const reason = `${out.error_description}.${inWords(error.cause)}`;
+  return new Refusal(`The client's request was refused: ${reason}`);
+}
+
+/** The provider says only that a document could not be fetched. */
+function inWords(cause: unknown): string {
+  if (cause instanceof SyntaxError) return " It is not JSON.";
+  return cause instanceof Refusal ? ` ${cause.message}` : "";
 }

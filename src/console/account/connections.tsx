@@ -1,9 +1,11 @@
 import { definePage, type Section, SettingsPage } from "../kit/index.ts";
+import { clientsSection } from "../oauth/clients.tsx";
 import { addressesSection } from "./addresses.tsx";
 
 const SECTIONS: Section[] = [
   // In the order shown
   addressesSection,
+  clientsSection,
 ];
 
 export const connectionsPage = definePage({

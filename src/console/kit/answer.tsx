@@ -59,7 +59,6 @@ async function openVisit(app: ConsoleServices, http: RouterContext): Promise<Pub
   const secret = readCookie({ http, appUrl: workspace.appUrl }, "session");
   const session = secret ? await findSession(workspace, secret) : undefined;
   const param = (name: string): string => http.params[name] ?? "";
-  const formTargets: string[] = [];
   http.set(pageHeaders());
   return {
     ...workspace,
@@ -74,10 +73,7 @@ async function openVisit(app: ConsoleServices, http: RouterContext): Promise<Pub
       if (!z.guid().safeParse(param(name)).success) throw new Refusal(MISSING);
       return param(name).toLowerCase();
     },
-    allowFormRedirect(url) {
-      formTargets.push(url);
-      http.set(pageHeaders(formTargets));
-    },
+    allowFormRedirect: () => http.set(pageHeaders({ formsMayLeave: true })),
   };
 }
 

@@ -1,5 +1,5 @@
-/** `formTargets` are the other sites to which a form of the page may be redirected. */
-export function pageHeaders(formTargets: readonly string[] = []): Record<string, string> {
+/** Browsers hold `form-action` against every redirect after a form, even those of another site. */
+export function pageHeaders({ formsMayLeave = false } = {}): Record<string, string> {
   const policy = [
     "default-src 'none'",
     "script-src 'self'",
@@ -8,7 +8,7 @@ export function pageHeaders(formTargets: readonly string[] = []): Record<string,
     "style-src-attr 'unsafe-inline'",
     "img-src 'self' data:",
     "connect-src 'self'",
-    ["form-action 'self'", ...formTargets.map(sourceOf)].join(" "),
+    ...(formsMayLeave ? [] : ["form-action 'self'"]),
     "base-uri 'none'",
     "frame-ancestors 'none'",
   ];
@@ -18,10 +18,4 @@ export function pageHeaders(formTargets: readonly string[] = []): Record<string,
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
   };
-}
-
-/** A policy cannot name an IPv6 address or an app's own host, so those go by their scheme. */
-function sourceOf(url: string): string {
-  const { origin, protocol } = new URL(url);
-  return /^https?:\/\/[a-z\d.:-]+$/.test(origin) ? origin : protocol;
 }

@@ -1,5 +1,6 @@
 import type { RouterContext } from "@koa/router";
 import type { Actor } from "../../accounts/actor.ts";
+import type { LoadOAuthServer } from "../../accounts/oauth/lazy.ts";
 import type { Session } from "../../accounts/sessions.ts";
 import type { Discovery } from "../../discovery/visit.ts";
 import type { Gateway } from "../../gateway/gateways.ts";
@@ -14,6 +15,7 @@ export interface ConsoleServices {
   workspace: Workspace;
   gateways: LiveGateways;
   discovery: Discovery;
+  oauth: LoadOAuthServer;
   openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Promise<Door>;
 }
 
@@ -30,7 +32,7 @@ export interface PublicVisit extends Workspace {
   /** A `:parameter` that is a UUID. Anything else is a page that does not exist. */
   id(name?: string): string;
   /** Lets this page's forms end in a redirect to another site, which browsers otherwise block. */
-  allowFormRedirect(url: string): void;
+  allowFormRedirect(): void;
   http: RouterContext;
 }
 

@@ -1,0 +1,108 @@
+import * as current from "@modelcontextprotocol/client";
+import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { describe, expect, onTestFinished } from "vitest";
+import { HOUR } from "../../src/platform/clock.ts";
+import { pressAndConfirm } from "../support/browser.ts";
+import { TestClient, textOf } from "../support/client.ts";
+import { NO_NGINX, reserveNginx } from "../support/nginx.ts";
+import { answer, test } from "./client.ts";
+
+/** All that the SDK asks of an application: somewhere to keep things, and a browser. */
+function application(page, redirectUrl) {
+  const kept = {};
+  const keep = (name) => (value) => {
+    kept[name] = value;
+  };
+  return {
+    redirectUrl,
+    clientMetadata: {
+      client_name: "Notes Helper",
+      redirect_uris: [redirectUrl],
+      grant_types: ["authorization_code", "refresh_token"],
+      token_endpoint_auth_method: "none",
+    },
+    clientInformation: () => kept.client,
+    saveClientInformation: keep("client"),
+    tokens: () => kept.tokens,
+    saveTokens: keep("tokens"),
+    codeVerifier: () => kept.verifier,
+    saveCodeVerifier: keep("verifier"),
+    discoveryState: () => kept.discovery,
+    saveDiscoveryState: keep("discovery"),
+    invalidateCredentials: (what) => keep(what)(undefined),
+    redirectToAuthorization: (url) => page.goto(url.href),
+  };
+}
+
+async function connectThroughConsent(url, page, callback) {
+  const authProvider = application(page, callback);
+  const transport = () => new StreamableHTTPClientTransport(new URL(url), { authProvider });
+  const refused = transport();
+  await expect(TestClient.over(refused)).rejects.toThrow(UnauthorizedError);
+  await refused.finishAuth((await answer(page, "Allow")).code);
+  const client = await TestClient.over(transport());
+  onTestFinished(() => client.close());
+  return client;
+}
+
+describe("the SDK's client, given only the URL", () => {
+  test.for(["/mcp", "/gateway/default/mcp"])(
+    "gets through consent and calls a tool at %s",
+    async (path, { app, page, callback }) => {
+      const client = await connectThroughConsent(app.url + path, page, callback);
+      expect(JSON.stringify(await client.call("whoami"))).toContain("ada@example.com");
+    },
+  );
+
+  test("reaches /radar, with a budget and by the name localhost", async ({
+    app,
+    page,
+    callback,
+  }) => {
+    const url = `${app.url.replace("127.0.0.1", "localhost")}/radar?budget=4000`;
+    const client = await connectThroughConsent(url, page, callback);
+    expect(JSON.stringify(await client.execute("whoami", {}))).toContain("ada@example.com");
+  });
+
+  test("does the same in its second version", async ({ app, page, callback }) => {
+    const authProvider = application(page, callback);
+    const transport = () =>
+      new current.StreamableHTTPClientTransport(new URL(`${app.url}/mcp`), { authProvider });
+    const client = new current.Client({ name: "radar-tests", version: "1.0.0" });
+    onTestFinished(() => client.close());
+
+    const refused = transport();
+    await expect(client.connect(refused)).rejects.toThrow(current.UnauthorizedError);
+    await refused.finishAuth(new URLSearchParams(await answer(page, "Allow")));
+    await client.connect(transport());
+    expect(textOf(await client.callTool({ name: "whoami" }))).toContain("ada@example.com");
+  });
+
+  test("renews its token unasked, and once revoked asks again", async ({ app, page, callback }) => {
+    const client = await connectThroughConsent(`${app.url}/mcp`, page, callback);
+    app.advanceClock(2 * HOUR);
+    expect(JSON.stringify(await client.call("whoami"))).toContain("ada@example.com");
+
+    await page.goto("/settings/connections");
+    await pressAndConfirm(page, "Revoke Notes Helper");
+    await expect(client.call("whoami")).rejects.toThrow(UnauthorizedError);
+    expect(await page.getByRole("heading").textContent()).toBe("Authorise Notes Helper?");
+  });
+
+  test.skipIf(NO_NGINX)(
+    "works behind nginx, with each step on another replica",
+    async ({ start, browse, callback }) => {
+      const proxy = await reserveNginx();
+      const replicas = [await start({ env: proxy.env }), await start({ env: proxy.env })];
+      await proxy.serve(replicas);
+      const ada = await replicas[0].signUp("ada");
+      const page = await browse({ url: proxy.url, inner: replicas[0].inner }, ada);
+
+      const client = await connectThroughConsent(`${proxy.url}/mcp`, page, callback);
+      expect(JSON.stringify(await client.call("whoami"))).toContain("ada@example.com");
+      for (const replica of replicas) replica.advanceClock(2 * HOUR);
+      expect(JSON.stringify(await client.call("whoami"))).toContain("ada@example.com");
+    },
+  );
+});
