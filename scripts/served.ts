@@ -9,11 +9,18 @@ import { packagePath } from "../src/platform/package.ts";
 const MAIN = packagePath("dist/cli/main.js");
 const run = promisify(execFile);
 
+export type Program = [file: string, ...args: string[]];
+
 /** Where the built command keeps its data. Services are used only if `env` names them. */
 export interface Install {
   dataDir: string;
   env?: Record<string, string>;
+  /** What starts the command, if it is not this checkout's. */
+  program?: Program;
 }
+
+/** Variables under which the model fails at once, for work that has no use for it. */
+export const WITHOUT_MODEL = { RADAR_MODEL: "no model" };
 
 /** A server in a process of its own. */
 export interface Served {
@@ -53,8 +60,8 @@ export async function startServer(
 
 /** The built `radar-mcp serve`, as soon as it listens. */
 export function serve(install: Install, ...args: string[]): Promise<Served> {
-  const argv = [MAIN, "--data", install.dataDir, "serve", "--port", "0", ...args];
-  return startServer(process.execPath, argv, environment(install));
+  const [file, argv] = commandLine(install, ["serve", "--port", "0", ...args]);
+  return startServer(file, argv, environment(install));
 }
 
 export async function untilReady({ url }: Served): Promise<void> {
@@ -62,19 +69,24 @@ export async function untilReady({ url }: Served): Promise<void> {
 }
 
 /** The token of a new user. */
-export async function newToken(install: Install): Promise<string> {
-  const email = `${randomUUID()}@example.com`;
+export async function newToken(install: Install, name: string = randomUUID()): Promise<string> {
+  const email = `${name}@example.com`;
   await command(install, "user", "add", email);
   return command(install, "token", "create", email);
 }
 
 /** What the built command prints. */
 export async function command(install: Install, ...args: string[]): Promise<string> {
-  const argv = [MAIN, "--data", install.dataDir, ...args];
-  return (await run(process.execPath, argv, { env: environment(install) })).stdout.trim();
+  const [file, argv] = commandLine(install, args);
+  return (await run(file, argv, { env: environment(install) })).stdout.trim();
 }
 
-function environment({ env }: Install): NodeJS.ProcessEnv {
+export function commandLine({ program, dataDir }: Install, args: string[]): [string, string[]] {
+  const [file, ...leading] = program ?? [process.execPath, MAIN];
+  return [file, [...leading, "--data", dataDir, ...args]];
+}
+
+export function environment({ env }: Install): NodeJS.ProcessEnv {
   return { ...process.env, DATABASE_URL: "", REDIS_URL: "", RADAR_RATE_LIMIT: "0", ...env };
 }
 

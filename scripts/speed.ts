@@ -1,10 +1,10 @@
-/** Measures the server: `npm run bench:speed -- DIR [PART…]`. docs/performance.md has the method. */
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { Closers } from "../src/platform/closers.ts";
+/** Measures the server: `npm run bench:speed -- [DIR] [PART…]`. docs/performance.md has the method. */
+import { Command } from "commander";
+import { wholeNumber } from "../src/cli/options.ts";
 import { inTurn, markdownTable } from "./bench/figures.ts";
 import { readSets } from "./bench/sets.ts";
+import { inScene } from "./scene.ts";
+import { type BlipOptions, blipsAtScale } from "./speed/blips.ts";
 import { footprint } from "./speed/footprint.ts";
 import { graphAgainstScan } from "./speed/graph.ts";
 import type { Rig, Row } from "./speed/row.ts";
@@ -12,31 +12,31 @@ import { searchAtScale, searchBesidePeers } from "./speed/search.ts";
 import { throughput } from "./speed/throughput.ts";
 import { addedToUpstreamCall } from "./speed/upstream-call.ts";
 
-const PARTS: Record<string, (rig: Rig) => Promise<Row[]>> = {
+const PARTS: Record<string, (rig: Rig, options: BlipOptions) => Promise<Row[]>> = {
   search: searchBesidePeers,
   scale: searchAtScale,
   throughput,
   upstream: addedToUpstreamCall,
   footprint,
   graph: graphAgainstScan,
+  blips: blipsAtScale,
 };
 
-const [folder, ...chosen] = process.argv.slice(2);
-if (!folder || chosen.some((name) => !Object.hasOwn(PARTS, name))) {
-  throw new Error(`Give a folder of sets, and then any of: ${Object.keys(PARTS).join(", ")}.`);
-}
-const sets = readSets(folder);
+const program = new Command("bench:speed")
+  .argument("[folder]", "the sets of tools, which every part but blips needs")
+  .argument("[parts...]", Object.keys(PARTS).join(", "))
+  .option("--blips <n>", "the larger workspace's size", wholeNumber(10_000, 10_000_000), 1_000_000)
+  .option("--postgres", "keep the blips beside the database at TEST_DATABASE_URL")
+  .parse();
+
+const chosen = program.args.filter((word) => Object.hasOwn(PARTS, word));
+const [folder, ...strays] = program.args.filter((word) => !chosen.includes(word));
+if (strays.length > 0 || (!folder && chosen.join() !== "blips")) program.help({ error: true });
+const sets = folder ? readSets(folder) : [];
 const parts = Object.entries(PARTS).filter(([name]) => !chosen.length || chosen.includes(name));
 
-const rows = await inTurn(parts, async ([name, measure]) => {
+const rows = await inTurn(parts, ([name, measure]) => {
   console.error(`Measuring ${name}…`);
-  const closers = new Closers();
-  const scratch = mkdtempSync(join(tmpdir(), "radar-speed-"));
-  closers.add(() => rmSync(scratch, { recursive: true }));
-  try {
-    return await measure({ sets, scratch, later: (stop) => closers.add(stop) });
-  } finally {
-    await closers.closeAll();
-  }
+  return inScene((scene) => measure({ ...scene, sets }, program.opts()));
 });
 console.log(markdownTable(["What", "radar-mcp", "Compared with", "Ratio"], rows.flat()));

@@ -1,14 +1,11 @@
 import type { BenchSet } from "../bench/sets.ts";
+import type { Scene } from "../scene.ts";
 
 /** One line of the report. */
 export type Row = [what: string, measured: string, comparedWith: string, ratio: string];
 
-export interface Rig {
+export interface Rig extends Scene {
   sets: BenchSet[];
-  /** An empty folder. */
-  scratch: string;
-  /** Ends what a measurement started, once it is over. */
-  later(stop: () => unknown): void;
 }
 
 export const ms = (time: number): string => `${time.toFixed(time < 10 ? 2 : 1)} ms`;

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import pg from "pg";
 import { inject } from "vitest";
+import { administer } from "../../scripts/scene.ts";
 
 export const REDIS_URL = process.env.TEST_REDIS_URL;
 
@@ -28,10 +28,4 @@ async function createSchema() {
   const url = new URL(process.env.TEST_DATABASE_URL);
   url.searchParams.set("options", `-c search_path=${name}`);
   return { url: url.href, drop: () => administer(`drop schema ${name} cascade`) };
-}
-
-async function administer(statement) {
-  const client = new pg.Client(process.env.TEST_DATABASE_URL);
-  await client.connect();
-  await client.query(statement).finally(() => client.end());
 }

@@ -9,25 +9,25 @@ type TextField = (typeof FIELDS)[number];
 
 type Condition = RawBuilder<boolean>;
 
-/** Replaces what a blip is found by. A phrase never spans two of a field's texts. */
-export async function indexText(
-  tx: Tx,
-  blipId: string,
-  texts: Record<TextField, (string | null)[]>,
-): Promise<void> {
+type Texts = Record<TextField, (string | null)[]>;
+
+/** Replaces what a blip is found by. */
+export async function indexText(tx: Tx, blipId: string, texts: Texts): Promise<void> {
+  await tx.deleteFrom("blipTerms").where("blipId", "=", blipId).execute();
+  await tx.insertInto("blipTerms").values(termsRow(blipId, texts)).execute();
+}
+
+/** A phrase never spans two of a field's texts. */
+export function termsRow(blipId: string, texts: Texts): Record<"blipId" | TextField, string> {
   const stored = (field: TextField): string =>
     texts[field].map((text) => spaced(termsOf(text ?? ""))).join("");
-  await tx.deleteFrom("blipTerms").where("blipId", "=", blipId).execute();
-  await tx
-    .insertInto("blipTerms")
-    .values({
-      blipId,
-      title: stored("title"),
-      tags: stored("tags"),
-      url: stored("url"),
-      body: stored("body"),
-    })
-    .execute();
+  return {
+    blipId,
+    title: stored("title"),
+    tags: stored("tags"),
+    url: stored("url"),
+    body: stored("body"),
+  };
 }
 
 /**

@@ -88,7 +88,7 @@ function differ(before: Blip | undefined, after: Blip, fields: readonly (keyof B
   return !before || fields.some((field) => !isDeepStrictEqual(before[field], after[field]));
 }
 
-function toRow(blip: Blip): Insertable<Tables["blips"]> {
+export function toRow(blip: Blip): Insertable<Tables["blips"]> {
   return {
     ...blip,
     tags: JSON.stringify(blip.tags),

@@ -1,0 +1,28 @@
+import { createToken } from "../src/accounts/tokens.ts";
+import { startApp } from "../src/app.ts";
+import { createLog } from "../src/platform/log.ts";
+import { readSettings } from "../src/platform/settings.ts";
+import type { Context, Workspace } from "../src/workspace/context.ts";
+import { createAccount } from "../src/workspace/sharing/invitations.ts";
+import { environment, type Install } from "./served.ts";
+
+/** Opens an install's data here, to set a scene that would be slow to set through the server. */
+export async function withWorkspace<Result>(
+  install: Install,
+  use: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const settings = readSettings(environment(install), install.dataDir);
+  const app = await startApp({ settings, log: createLog("error", "plain") });
+  return use(app.workspace).finally(() => app.close());
+}
+
+/** A new account: its token, and the context in which services see the person themselves. */
+export async function signUp(
+  workspace: Workspace,
+  name: string,
+): Promise<{ token: string; inPerson: Context }> {
+  const scope = "radars:manage";
+  const user = await createAccount(workspace.db, { email: `${name}@example.com`, name });
+  const { secret } = await createToken(workspace.db, user, { name, scope });
+  return { token: secret, inPerson: { ...workspace, actor: { user, scope, connection: null } } };
+}
