@@ -8,6 +8,10 @@ import type { Db } from "../storage/database.ts";
 import { HttpError } from "./http-error.ts";
 import { challenge } from "./oauth-routes.ts";
 
+export function bearerSecret(ctx: Context): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(ctx.get("Authorization"))?.[1];
+}
+
 /** Whom a request to an MCP URL acts for, by a personal token or by an OAuth token for that URL. */
 export async function bearerOf(
   ctx: Context,
@@ -17,7 +21,7 @@ export async function bearerOf(
   const refusal = (message: string, error?: "invalid_token"): HttpError =>
     new HttpError(401, message, challenge(ctx, appUrl, error));
 
-  const secret = /^Bearer +(\S+)$/i.exec(ctx.get("Authorization"))?.[1];
+  const secret = bearerSecret(ctx);
   if (!secret) throw refusal('Send an access token in the header "Authorization: Bearer …".');
   const personal = await actorForToken(db, secret);
   if (personal) return personal;

@@ -9,6 +9,7 @@ import { guardHostAndOrigin } from "./host-guard.ts";
 import { answerErrors, HttpError, plainErrorBody } from "./http-error.ts";
 import { type McpServices, mcpRoutes } from "./mcp-routes.ts";
 import { type OAuthRouteServices, oauthRoutes } from "./oauth-routes.ts";
+import { portalRoutes } from "./portal-routes.ts";
 import { webhookRoutes } from "./webhook-routes.ts";
 
 export interface HttpServices extends McpServices, OAuthRouteServices, ConsoleServices {
@@ -30,6 +31,7 @@ export function createRequestListener(services: HttpServices): RequestListener {
   koa.use(oauthRoutes(services).routes());
   koa.use(fileRoutes(services.workspace).routes());
   koa.use(emailRoutes(services.workspace).routes());
+  koa.use(portalRoutes(services.workspace).routes());
   koa.use(consoleRoutes(services));
   koa.use(() => {
     throw new HttpError(404, "Nothing is here. MCP clients connect to /radar or /mcp.");

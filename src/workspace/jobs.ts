@@ -5,6 +5,7 @@ import { pollFeed } from "./feeds/poll.ts";
 import { forgetRemovedFeeds } from "./feeds/service.ts";
 import { sweepFiles } from "./files/sweep.ts";
 import { portalOutbox } from "./helpdesk/event-log.ts";
+import { sweepPortals } from "./helpdesk/sweep.ts";
 import { purgeNotifications } from "./notifications/forget.ts";
 import { mailNotification } from "./notifications/mail.ts";
 import { fireReminders } from "./reminders/firing.ts";
@@ -22,4 +23,5 @@ export const JOBS: readonly WorkspaceJob<unknown>[] = [
   forgetOldMail,
   sweepAgents,
   sweepFiles,
+  sweepPortals,
 ];

@@ -78,7 +78,8 @@ export function canDelete({ actor }: Context, radar: ReadableRadar, comment: Com
   return entitled && covers(actor.scope, "radars:write");
 }
 
-function loadComment(db: Db, id: string): Promise<Comment | undefined> {
+/** Checks no access. */
+export function loadComment(db: Db, id: string): Promise<Comment | undefined> {
   return db.selectFrom("comments").selectAll().where("id", "=", id).executeTakeFirst();
 }
 

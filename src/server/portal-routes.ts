@@ -1,0 +1,71 @@
+import { Router, type RouterContext, type RouterMiddleware } from "@koa/router";
+import type { Context } from "koa";
+import { Refusal } from "../platform/errors.ts";
+import { isJsonObject } from "../platform/json.ts";
+import type { Workspace } from "../workspace/context.ts";
+import { type Account, admitPortal, type Portal } from "../workspace/helpdesk/portal/access.ts";
+import {
+  listHelpdesks,
+  listRequests,
+  pullEvents,
+  readRequest,
+} from "../workspace/helpdesk/portal/read.ts";
+import { addReply, fileRequest, type Post } from "../workspace/helpdesk/portal/write.ts";
+import { bearerSecret } from "./bearer.ts";
+import { readJson } from "./body.ts";
+import { HttpError } from "./http-error.ts";
+
+/** Room for the longest request with every character escaped. */
+const BODY_LIMIT = 64 * 1024;
+const SCOPE_LENGTH = 64;
+
+export function portalRoutes(workspace: Workspace): Router {
+  const route =
+    (answer: (portal: Portal, ctx: RouterContext) => Promise<object>): RouterMiddleware =>
+    async (ctx) => {
+      ctx.set("Cache-Control", "no-store");
+      ctx.body = await answer(await portalOf(workspace, ctx), ctx);
+      if (ctx.method === "POST") ctx.status = 201;
+    };
+  const reading = (read: typeof readRequest): RouterMiddleware =>
+    route((portal, ctx) => read(accountOf(portal, ctx), ctx.params.id ?? "", ctx.query));
+  const writing = (write: typeof addReply): RouterMiddleware =>
+    route(async (portal, ctx) =>
+      write(accountOf(portal, ctx), ctx.params.id ?? "", await postOf(ctx)),
+    );
+
+  const router = new Router({ prefix: "/api/v1/helpdesk" });
+  router.get("/radars", route(listHelpdesks));
+  router.get("/radars/:id/requests", reading(listRequests));
+  router.post("/radars/:id/requests", writing(fileRequest));
+  router.get("/requests/:id", reading(readRequest));
+  router.post("/requests/:id/replies", writing(addReply));
+  router.get(
+    "/events",
+    route((portal, ctx) => pullEvents(portal, ctx.query)),
+  );
+  return router;
+}
+
+async function portalOf(workspace: Workspace, ctx: Context): Promise<Portal> {
+  const token = bearerSecret(ctx);
+  const portal = token && (await admitPortal(workspace, token));
+  if (portal) return portal;
+  const advice =
+    'Send a current integration token in the header "Authorization: Bearer omr_int_…".';
+  throw new HttpError(401, advice, { "WWW-Authenticate": "Bearer" });
+}
+
+function accountOf(portal: Portal, ctx: Context): Account {
+  const accountRef = ctx.get("X-OMR-Requester-Scope");
+  if (accountRef && accountRef.length <= SCOPE_LENGTH) return { ...portal, accountRef };
+  throw new Refusal(
+    `Send the client account's id, of up to ${SCOPE_LENGTH} characters, in the header X-OMR-Requester-Scope.`,
+  );
+}
+
+async function postOf(ctx: Context): Promise<Post> {
+  const body = await readJson(ctx, BODY_LIMIT);
+  if (!isJsonObject(body)) throw new Refusal("The body must be a JSON object.");
+  return { body, idempotencyKey: ctx.headers["idempotency-key"]?.toString() };
+}
