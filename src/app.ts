@@ -7,12 +7,13 @@ import type { Discovery } from "./discovery/visit.ts";
 import { AuditLog } from "./gateway/control/audit.ts";
 import { pruningJob } from "./gateway/jobs.ts";
 import { LiveGateways } from "./gateway/live/live-gateways.ts";
+import { ProcessCap } from "./gateway/personal/live/processes.ts";
 import type { ServerConfig, Timing } from "./gateway/upstreams/config.ts";
 import { createDispatcher } from "./mcp/dispatcher.ts";
 import { fullDoor } from "./mcp/door.ts";
 import { ListWatchers } from "./mcp/list-watchers.ts";
 import type { LocalClient } from "./mcp/local-client.ts";
-import type { Clock } from "./platform/clock.ts";
+import { type Clock, MINUTE } from "./platform/clock.ts";
 import { Closers } from "./platform/closers.ts";
 import { Refusal } from "./platform/errors.ts";
 import { GuardedFetch } from "./platform/guarded-fetch.ts";
@@ -157,6 +158,12 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     storedServers: options.storedServers ?? true,
     ownUrls: listener ? [listener.url, appUrl] : [],
     timing: options.upstreamTiming,
+    personal: {
+      cap: new ProcessCap(settings.personalProcesses),
+      idleAfter: settings.personalIdleMinutes * MINUTE,
+      privateHosts: settings.privateHosts,
+      servedUrl,
+    },
     client: options.client,
   });
   closers.add(() => gateways.close());
@@ -191,7 +198,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     watchers,
     tokenRate: rateLimit({ name: "token", uses: settings.rateLimit, perSeconds: 60 }),
     async openDoor(name, gateway, actor, budget) {
-      const catalog = await gateways.catalogOf(gateway);
+      const catalog = await gateways.catalogOf(gateway, actor.user.id);
       const audited = audit.around(dispatch, catalog, { gatewayId: gateway.id, door: name });
       return name === "mcp"
         ? fullDoor(catalog, actor, audited)

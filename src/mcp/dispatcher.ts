@@ -6,7 +6,13 @@ import { shorten } from "../platform/text.ts";
 import { invalidArguments } from "./arguments.ts";
 import type { Catalog } from "./catalog.ts";
 import { similarNames } from "./similar-names.ts";
-import { type Arguments, type Call, errorResult, type ToolResult } from "./tool.ts";
+import {
+  type Arguments,
+  type Call,
+  type CatalogTool,
+  errorResult,
+  type ToolResult,
+} from "./tool.ts";
 
 const NESTING_LIMIT = 64;
 
@@ -48,13 +54,22 @@ export function createDispatcher(log: Log): Dispatch {
 
 /** Suggests only what the caller could run, so that a wrong name reveals nothing else. */
 export function unknownTool(catalog: Catalog, name: string, { actor }: Call): Refusal {
-  const runnable = catalog.sources
-    .flatMap((source) => source.tools)
+  const tools = catalog.sources.flatMap((source) => source.tools);
+  const standIn = tools.find((tool) => standsInFor(tool, name))?.standIn;
+  if (standIn) return new Refusal(standIn.refusal);
+
+  const runnable = tools
     .filter((tool) => covers(actor.scope, tool.scope))
     .map((tool) => tool.definition.name);
   const nearest = similarNames(name, runnable);
   const advice = nearest.length > 0 ? `; the nearest names are ${nearest.join(", ")}` : "";
   return new Refusal(`No tool is named ${JSON.stringify(shorten(name, 100))}${advice}.`);
+}
+
+/** Its own name shows how the source's is spelt in an alias. */
+function standsInFor({ standIn, definition }: CatalogTool, name: string): boolean {
+  const prefixes = standIn ? [standIn.source, definition.name.split("__")[0]] : [];
+  return prefixes.some((prefix) => name.startsWith(`${prefix}__`));
 }
 
 function refuseDeepNesting(args: Arguments): void {

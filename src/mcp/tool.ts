@@ -25,6 +25,11 @@ export interface CatalogTool {
   scope: Scope;
   /** Requests in a person's words. They feed search and are never listed. */
   examples: readonly string[];
+  /**
+   * Set on a tool that takes the place of all its source's others. Naming that source finds it,
+   * and a call of one of the others gets the refusal.
+   */
+  standIn?: { source: string; refusal: string };
   /** Throws `InvalidArguments`, before anything has run, if the arguments do not fit. */
   run(args: Arguments, call: Call): Promise<ToolResult>;
 }

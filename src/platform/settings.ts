@@ -57,6 +57,9 @@ export interface Settings {
   inboundEmail: InboundEmailSettings | undefined;
   /** How long the audit log keeps a call. */
   auditDays: number;
+  /** The most stdio servers that this process runs at once for single users. */
+  personalProcesses: number;
+  personalIdleMinutes: number;
   logLevel: string;
   /** Without it, no metrics are kept. */
   metricsToken: string | undefined;
@@ -66,6 +69,12 @@ const onOrOff = z.stringbool({ error: "must be on or off" });
 
 const url = (protocol: RegExp, example: string) =>
   z.url({ protocol, error: `must be a URL such as ${example}` }).optional();
+
+const countOf = (things: string) =>
+  z
+    .string()
+    .regex(/^[1-9]\d{0,4}$/, `must be a whole number of ${things}, from 1 to 99999`)
+    .transform(Number);
 
 const variables = z.object({
   DATABASE_URL: z
@@ -121,11 +130,9 @@ const variables = z.object({
   RADAR_EMAIL_SECRET: z.string().min(32, "must be at least 32 random characters").optional(),
   RADAR_EMAIL_TRUST_RELAY: onOrOff.default(false),
   RADAR_MCP: onOrOff.default(true),
-  RADAR_AUDIT_DAYS: z
-    .string()
-    .regex(/^[1-9]\d{0,4}$/, "must be a whole number of days, from 1 to 99999")
-    .transform(Number)
-    .default(90),
+  RADAR_AUDIT_DAYS: countOf("days").default(90),
+  RADAR_PERSONAL_PROCESSES: countOf("processes").default(20),
+  RADAR_PERSONAL_IDLE_MINUTES: countOf("minutes").default(10),
   RADAR_LOG_LEVEL: z
     .string()
     .toLowerCase()
@@ -170,6 +177,8 @@ export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings
     mcpEnabled: data.RADAR_MCP,
     inboundEmail: inboundEmailOf(data),
     auditDays: data.RADAR_AUDIT_DAYS,
+    personalProcesses: data.RADAR_PERSONAL_PROCESSES,
+    personalIdleMinutes: data.RADAR_PERSONAL_IDLE_MINUTES,
     logLevel: data.RADAR_LOG_LEVEL,
     metricsToken: data.RADAR_METRICS_TOKEN,
   };

@@ -90,7 +90,10 @@ test("a catalog and its tools stay the same objects until what is visible change
 }) => {
   await team({ deny: ["*delete*"], builtin: true }, await startTracker());
   const catalog = async () =>
-    app.inner.gateways.catalogOf(await findGateway(app.db, "team", admin.actor.user));
+    app.inner.gateways.catalogOf(
+      await findGateway(app.db, "team", admin.actor.user),
+      admin.actor.user.id,
+    );
   const before = await catalog();
 
   await updateGateway(admin, "team", { name: "Renamed", deny: ["*delete*", "absent"] });

@@ -14,6 +14,13 @@ interface AddOptions {
   env?: string[];
   cwd?: string;
   root?: string[];
+  personalHeader?: string[];
+  personalEnv?: string[];
+  oauth?: true;
+  clientId?: string;
+  clientSecret?: string;
+  scope?: string;
+  personalHelp?: string;
   replace?: true;
 }
 
@@ -21,6 +28,7 @@ const EXAMPLES = `
 Examples:
   gateway server add default files -- npx -y @modelcontextprotocol/server-filesystem /srv/notes
   gateway server add default tracker --url https://example.com/mcp --header 'Authorization: Bearer \${TOKEN}'
+  gateway server add default tracker --url https://example.com/mcp --oauth
 
 \${NAME} is filled in from the environment, which keeps a secret out of the shell's history.`;
 
@@ -36,13 +44,27 @@ export function serverCommand(gateway: Command): void {
     .option("--env <variable>", "NAME=VALUE for the command; repeatable", repeated)
     .option("--cwd <folder>", "where the command runs")
     .option("--root <path>", "a folder that it is told it may work in; repeatable", repeated)
+    .option(
+      "--personal-header <header>",
+      '"Name" or "Name: Scheme", which each user fills in; repeatable',
+      repeated,
+    )
+    .option("--personal-env <name>", "a variable that each user fills in; repeatable", repeated)
+    .option("--oauth", "each user signs in to it")
+    .option("--client-id <id>", "the OAuth client, if you had to register one")
+    .option("--client-secret <secret>", "that client's secret")
+    .option("--scope <scopes>", "the OAuth scopes to ask for, instead of those that it suggests")
+    .option("--personal-help <text>", "tells users where to get their credential")
     .option("--replace", "take the place of a server of that name")
     .addHelpText("after", EXAMPLES)
     .action((id: string, name: string, words: string[], options: AddOptions, command: Command) =>
       asOperator(command, async (context) => {
         const server = serverFrom(name, words, options);
         await addServer(context, id, { server, replace: options.replace });
-        console.log(`Stored ${name}. "gateway show ${id}" tells whether it connects.`);
+        const next = server.personal
+          ? "Each user connects it in the console, under Settings, Connections."
+          : `"gateway show ${id}" tells whether it connects.`;
+        console.log(`Stored ${name}. ${next}`);
       }),
     );
 
@@ -67,6 +89,21 @@ function serverFrom(name: string, [command, ...args]: string[], options: AddOpti
   const fields = url
     ? { type: sse ? "sse" : "http", url, headers: pairs("--header", ":", header) }
     : { command, args, env: pairs("--env", "=", env), cwd };
-  const entry = Located.of(name, { ...fields, roots });
+  const entry = Located.of(name, { ...fields, roots, personal: personalFrom(options) });
   return requireEntry(entry, { env: process.env, folder: process.cwd() });
+}
+
+function personalFrom(options: AddOptions): object | undefined {
+  const { personalHeader: headers, personalEnv: env, personalHelp: help } = options;
+  const { clientId, clientSecret, scope } = options;
+  const oauth = options.oauth && { clientId, clientSecret, scope };
+  const kinds = [headers, env, oauth].filter(Boolean).length;
+  if (!oauth && (clientId ?? clientSecret ?? scope) !== undefined) {
+    throw new Refusal("--client-id, --client-secret and --scope go with --oauth.");
+  }
+  if (kinds === 1) return { headers, env, oauth, help };
+  if (kinds === 0 && help === undefined) return undefined;
+  throw new Refusal(
+    "For a personal server, give one of --personal-header, --personal-env and --oauth.",
+  );
 }

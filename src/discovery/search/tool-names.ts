@@ -1,17 +1,24 @@
 import type { CatalogTool } from "../../mcp/tool.ts";
+import { bareName, splitName } from "./words.ts";
 
 const NAME_LIKE = /`?[\p{L}\p{N}_][\p{L}\p{N}_.-]*/gu;
+
+/** In words. "git hub" and "GitHub" both name the source `github`. */
+const LONGEST_SOURCE_NAME = 5;
 
 /** Finds the tools that a query names, by their listed name or by their own server's. */
 export class ToolNames {
   readonly #listed = new Map<string, number[]>();
   readonly #original = new Map<string, number[]>();
+  /** By the bare name of their source. */
+  readonly #standIns = new Map<string, number[]>();
   readonly #exact = new Map<string, number>();
 
-  add({ definition, originalName }: CatalogTool, position: number): void {
+  add({ definition, originalName, standIn }: CatalogTool, position: number): void {
     this.#exact.set(definition.name, position);
     add(this.#listed, definition.name, position);
     if (originalName) add(this.#original, originalName, position);
+    if (standIn) add(this.#standIns, bareName(standIn.source), position);
   }
 
   positionOf(listedName: string): number | undefined {
@@ -21,6 +28,9 @@ export class ToolNames {
   /** By position: 2 for a listed name, which is unique, and 1 for one that servers may share. */
   namedIn(query: string): Map<number, number> {
     const named = new Map<number, number>();
+    for (const phrase of this.#standIns.size > 0 ? phrasesIn(query) : []) {
+      for (const position of this.#standIns.get(phrase) ?? []) named.set(position, 1);
+    }
     for (const name of possibleNames(query)) {
       for (const position of this.#original.get(name) ?? [])
         named.set(position, named.get(position) ?? 1);
@@ -43,6 +53,16 @@ function possibleNames(query: string): string[] {
     return isIdentifier || isPointedAt || words.length === 1 ? [name] : [];
   });
   return [query.trim(), ...names].map((name) => name.toLowerCase());
+}
+
+/** Each short run of words, as a bare name. */
+function phrasesIn(query: string): string[] {
+  const words = splitName(query).toLowerCase().split(" ");
+  return words.flatMap((_word, start) =>
+    words
+      .slice(start, start + LONGEST_SOURCE_NAME)
+      .map((_last, i, run) => run.slice(0, i + 1).join("")),
+  );
 }
 
 function add(index: Map<string, number[]>, name: string, position: number): void {

@@ -28,6 +28,16 @@ export function exclusionOf(
   return destructiveHint ? "destructive" : undefined;
 }
 
+/** Whether some tool of that source, whose names are not known yet, might be allowed. */
+export function mayAllowAny({ allow }: Policy, source: string): boolean {
+  const prefix = `${source}__`.toLowerCase();
+  const fits = (pattern: string): boolean => {
+    const [start = "", ...rest] = pattern.toLowerCase().split("*");
+    return start.startsWith(prefix) || (rest.length > 0 && prefix.startsWith(start));
+  };
+  return allow.length === 0 || allow.some(fits);
+}
+
 /** `<source>__<its own name>` counts too, so that a tool listed under an alias cannot slip by. */
 export function namesTool(pattern: string, source: string, tool: JudgedTool): boolean {
   const { name } = tool.definition;

@@ -2,7 +2,8 @@ import { type Catalog, createCatalog, type Source } from "../../mcp/catalog.ts";
 import type { CatalogTool } from "../../mcp/tool.ts";
 import { sameItems } from "../../platform/lists.ts";
 import { type Approvals, fingerprintOf } from "../control/approvals.ts";
-import { exclusionOf, type Policy } from "../control/policy.ts";
+import { exclusionOf, mayAllowAny, type Policy } from "../control/policy.ts";
+import { reconnectName } from "../personal/reconnect.ts";
 
 /** All that decides which tools a gateway shows, apart from what its servers list. */
 export interface Rules {
@@ -15,17 +16,25 @@ export interface Rules {
 
 /** The visible part of a gateway's sources. It stays the same object while that part does. */
 export class CatalogView {
+  readonly #personal: readonly Source[];
   readonly #parts = new WeakMap<Source, Source>();
   #catalog = createCatalog([]);
   #madeFrom: { rules: Rules; upstreams: readonly Source[] } | undefined;
+
+  /** `personal` is what the personal servers offer to those who look through this view. */
+  constructor(personal: readonly Source[]) {
+    this.#personal = personal;
+  }
 
   of(rules: Rules, upstreams: readonly Source[]): Catalog {
     if (this.#madeFrom?.rules === rules && this.#madeFrom.upstreams === upstreams) {
       return this.#catalog;
     }
-    const sources = [...(rules.builtin ? [rules.builtin] : []), ...upstreams].flatMap(
-      (source) => this.#part(source, visibleTools(source, rules)) ?? [],
-    );
+    const shared = [...(rules.builtin ? [rules.builtin] : []), ...upstreams];
+    const sources = [
+      ...shared.map((source) => this.#part(source, visibleTools(source, rules))),
+      ...this.#personal.map((source) => this.#part(source, visiblePersonalTools(source, rules))),
+    ].filter((source) => source !== undefined);
     if (!sameItems(sources, this.#catalog.sources)) this.#catalog = createCatalog(sources);
     this.#madeFrom = { rules, upstreams };
     return this.#catalog;
@@ -40,6 +49,18 @@ export class CatalogView {
     this.#parts.set(source, part);
     return part;
   }
+}
+
+/** The reconnect tool is ours, and the way to all the others: it need not be approved or listed. */
+function visiblePersonalTools(source: Source, rules: Rules): CatalogTool[] {
+  const { policy } = rules;
+  const lenient = mayAllowAny(policy, source.name) ? { ...policy, allow: [] } : policy;
+  const visible = new Set(visibleTools(source, rules));
+  return source.tools.filter((tool) =>
+    tool.definition.name === reconnectName(source.name)
+      ? !exclusionOf(lenient, source.name, tool)
+      : visible.has(tool),
+  );
 }
 
 function visibleTools(source: Source, { builtin, policy, approvals }: Rules): CatalogTool[] {

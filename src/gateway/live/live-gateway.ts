@@ -3,11 +3,13 @@ import { type Catalog, createCatalog, type Source } from "../../mcp/catalog.ts";
 import { type Clock, SECOND } from "../../platform/clock.ts";
 import { messageOf } from "../../platform/errors.ts";
 import type { Keyring } from "../../platform/keyring.ts";
+import { oncePer } from "../../platform/memo.ts";
 import type { Db } from "../../storage/database.ts";
 import { type Approvals, readApprovals } from "../control/approvals.ts";
 import type { Gateway } from "../gateways.ts";
+import { type PersonalOptions, PersonalServers } from "../personal/live/personal-servers.ts";
 import { type SealedServer, sealedServers, unseal } from "../server-store.ts";
-import type { ServerConfig } from "../upstreams/config.ts";
+import { DEFAULT_TIMING, type ServerConfig } from "../upstreams/config.ts";
 import { Upstreams, type UpstreamsOptions } from "../upstreams/upstreams.ts";
 import { CatalogView, type Rules } from "./catalog-view.ts";
 import { Reporter } from "./reporter.ts";
@@ -25,6 +27,7 @@ export interface LiveOptions extends UpstreamsOptions {
   fileServers: readonly ServerConfig[];
   /** False leaves the stored servers alone. */
   storedServers: boolean;
+  personal: Pick<PersonalOptions, "cap" | "idleAfter" | "privateHosts" | "servedUrl">;
 }
 
 interface Stored {
@@ -37,12 +40,13 @@ interface Stored {
 export class LiveGateway {
   /** Settles when the servers that it first had have each been tried. */
   tried: Promise<void> | undefined;
+  readonly personal: PersonalServers;
 
   readonly #id: string;
   readonly #options: LiveOptions;
   readonly #upstreams: Upstreams;
   readonly #reporter: Reporter;
-  readonly #view = new CatalogView();
+  readonly #viewWith = oncePer((personal: readonly Source[]) => new CatalogView(personal));
   /** Undefined until it is loaded, and once it is removed. */
   #loaded: (Rules & { revision: string }) | undefined;
   /** By sealed text, so that a server which was not saved again stays the same object. */
@@ -54,18 +58,22 @@ export class LiveGateway {
   constructor(id: string, options: LiveOptions) {
     this.#id = id;
     this.#options = options;
-    this.#upstreams = new Upstreams({ ...options, log: options.log.child({ gateway: id }) });
+    const log = options.log.child({ gateway: id });
+    const timing = { ...DEFAULT_TIMING, ...options.timing };
+    this.#upstreams = new Upstreams({ ...options, log });
+    this.personal = new PersonalServers(id, { ...options, ...options.personal, log, timing });
     this.#reporter = new Reporter({ ...options, gatewayId: id });
   }
 
   /** Its servers with all their tools, whether visible or not. */
   sources(): readonly Source[] {
-    return this.#upstreams.sources();
+    return [...this.#upstreams.sources(), ...this.personal.sources()];
   }
 
-  async catalog(): Promise<Catalog> {
+  async catalog(userId: string): Promise<Catalog> {
     await this.#grace;
-    return this.#loaded ? this.#view.of(this.#loaded, this.sources()) : createCatalog([]);
+    const view = this.#viewWith(await this.personal.sourcesFor(userId));
+    return this.#loaded ? view.of(this.#loaded, this.#upstreams.sources()) : createCatalog([]);
   }
 
   /**
@@ -84,12 +92,12 @@ export class LiveGateway {
   }
 
   report(): Promise<void> {
-    return this.#reporter.report(this.#upstreams.health());
+    return this.#reporter.report([...this.#upstreams.health(), ...this.personal.health()]);
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#closed = true;
-    return this.#upstreams.close();
+    await Promise.all([this.#upstreams.close(), this.personal.close()]);
   }
 
   /** Reads until no change falls in between, or a new server might meet an old policy. */
@@ -114,7 +122,9 @@ export class LiveGateway {
       policy: stored.gateway,
       approvals: stored.approvals,
     };
-    const started = this.#upstreams.run(this.#withFileServers(this.#unseal(stored?.servers ?? [])));
+    const servers = this.#withFileServers(this.#unseal(stored?.servers ?? []));
+    this.personal.run(servers);
+    const started = this.#upstreams.run(servers.filter(({ personal }) => !personal));
     this.tried ??= started;
     if (atStart) return;
     this.#waitBriefly(started);

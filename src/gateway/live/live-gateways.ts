@@ -3,6 +3,7 @@ import { SECOND } from "../../platform/clock.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { reportFailure } from "../../platform/log.ts";
 import { DEFAULT_GATEWAY, type Gateway } from "../gateways.ts";
+import type { PersonalServers } from "../personal/live/personal-servers.ts";
 import { pause } from "../upstreams/timers.ts";
 import { LiveGateway, type LiveOptions } from "./live-gateway.ts";
 
@@ -42,11 +43,13 @@ export class LiveGateways {
     this.#watching = started.then(() => this.#watch());
   }
 
-  /** What the gateway shows, as of the revision that the caller has just read or a later one. */
-  async catalogOf({ id, revision }: Gateway): Promise<Catalog> {
-    const gateway = this.#live(id);
-    await gateway.catchUp(revision, { atStart: !this.#started });
-    return gateway.catalog();
+  /** What the gateway shows to this user. */
+  async catalogOf(gateway: Gateway, userId: string): Promise<Catalog> {
+    return (await this.#current(gateway)).catalog(userId);
+  }
+
+  async personalOf(gateway: Gateway): Promise<PersonalServers> {
+    return (await this.#current(gateway)).personal;
   }
 
   /** Every server of every gateway, with all its tools. */
@@ -68,6 +71,13 @@ export class LiveGateways {
     clearTimeout(this.#news);
   }
 
+  /** As of the revision that the caller has just read, or a later one. */
+  async #current({ id, revision }: Gateway): Promise<LiveGateway> {
+    const gateway = this.#live(id);
+    await gateway.catchUp(revision, { atStart: !this.#started });
+    return gateway;
+  }
+
   async #start(): Promise<void> {
     const { signal } = this.#closed;
     while (!signal.aborted && !(await this.#sync())) await pause(POLL, signal);
@@ -85,6 +95,7 @@ export class LiveGateways {
   #sync(): Promise<boolean> {
     return this.#queue(async () => {
       if (this.#closed.signal.aborted) return;
+      for (const { personal } of this.#gateways.values()) await personal.sweep();
       // A full disk stops reports, but must not stop changes from being read.
       await this.#report().finally(() => this.#catchUp());
     });

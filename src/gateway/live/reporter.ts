@@ -57,10 +57,10 @@ export class Reporter {
     const { gatewayId, fileServers } = this.#options;
     const { server, source, outage } = health;
     const isNews = this.#isNews(health);
-    const wasListed = source.status === "ready" || source.tools.length > 0;
+    const wasListed = !server.personal && (source.status === "ready" || source.tools.length > 0);
     const state = {
       fromFile: fileServers.includes(server),
-      status: source.status,
+      status: server.personal ? ("personal" as const) : source.status,
       reportedAt: at,
       ...(isNews && wasListed && { tools: toolsJson(source) }),
       ...(isNews && outage && { lastError: JSON.stringify({ at, ...outage }) }),

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { Refusal } from "../../platform/errors.ts";
 import { DEFAULT_GATEWAY } from "../gateways.ts";
-import { essence, Located } from "../server-file/document.ts";
+import { Located } from "../server-file/document.ts";
 import { isDisabled, type Surroundings } from "../server-file/entry.ts";
 import { requireEntry } from "../server-file/read.ts";
 import type { ServerConfig } from "../upstreams/config.ts";
@@ -47,7 +47,7 @@ export function readGatewayFile(path: string, env: NodeJS.ProcessEnv): GatewaySp
       `no gateways are listed; write ${OUTLINE}, or give a client's own file to "import".`,
     );
   }
-  refuseUnknownFields(root, ["gateways", "$schema"]);
+  root.refuseUnknownFields(["gateways", "$schema"]);
   // A CI system sets a secret that it does not have to nothing.
   const given = Object.fromEntries(Object.entries(env).filter(([, value]) => value));
   const surroundings = { env: given, folder: dirname(resolve(path)) };
@@ -63,7 +63,7 @@ export function readGatewayFile(path: string, env: NodeJS.ProcessEnv): GatewaySp
 
 function readGateway(entry: Located, surroundings: Surroundings): GatewaySpec {
   const id = located(entry, validId, entry.name);
-  refuseUnknownFields(entry, [...Object.keys(SETTINGS), "members", "servers", "mcpServers"]);
+  entry.refuseUnknownFields([...Object.keys(SETTINGS), "members", "servers", "mcpServers"]);
   const members = entry.field("members");
   if (members?.items().length) located(members, refuseDefault, id);
   const servers = entry.field("servers", "mcpServers")?.uniqueMembers() ?? [];
@@ -83,13 +83,6 @@ function readSettings(entry: Located, id: string): GatewaySettings {
     const field = entry.field(name);
     return field ? located(field, (change) => settle(settings, change), read(field)) : settings;
   }, defaults);
-}
-
-function refuseUnknownFields(object: Located, known: string[]): void {
-  const unknown = object.members().find(({ name }) => !known.map(essence).includes(essence(name)));
-  if (!unknown) return;
-  const name = JSON.stringify(unknown.name);
-  throw unknown.refusal(`${name} is not a field here; use one of ${known.join(", ")}.`);
 }
 
 function textsIn(list: Located): string[] {

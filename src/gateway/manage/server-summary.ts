@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { canonicalJson } from "../../platform/json.ts";
+import { valueNames } from "../personal/server.ts";
 import type { ServerConfig } from "../upstreams/config.ts";
 import { createRedact } from "../upstreams/redact.ts";
 
@@ -12,7 +13,11 @@ export function summaryOf(server: ServerConfig): string {
   const parts = isProcess
     ? [counted(server.args.length, "argument"), ...namesOf("env", server.env)]
     : [server.transport === "sse" && "SSE", ...namesOf("header", server.headers)];
-  const details = [...parts, counted(server.roots?.length ?? 0, "root")].filter(Boolean);
+  const details = [
+    ...parts,
+    ...personalParts(server),
+    counted(server.roots?.length ?? 0, "root"),
+  ].filter(Boolean);
   return createRedact(server)(target) + (details.length > 0 ? ` (${details.join(", ")})` : "");
 }
 
@@ -39,6 +44,12 @@ function fieldsOf({ name, secrets, ...fields }: ServerConfig): Map<string, unkno
         : [[field, value]],
     ),
   );
+}
+
+function personalParts({ personal }: ServerConfig): string[] {
+  if (!personal) return [];
+  if (personal.kind === "oauth") return ["personal OAuth"];
+  return valueNames(personal).map((name) => `personal ${personal.kind} ${name}`);
 }
 
 function namesOf(kind: string, values: Record<string, string>): string[] {

@@ -1,6 +1,7 @@
 import { Refusal } from "../../platform/errors.ts";
 import type { Keyring } from "../../platform/keyring.ts";
 import type { Db, Tx } from "../../storage/database.ts";
+import { eraseCredentials } from "../personal/store.ts";
 import { seal, sealedServers, unseal } from "../server-store.ts";
 import type { ServerConfig } from "../upstreams/config.ts";
 import { changeGateway, type Operator } from "./operator.ts";
@@ -73,6 +74,7 @@ export async function deleteServer(tx: Tx, gatewayId: string, name: string): Pro
     .deleteFrom("gatewayServers")
     .where((eb) => eb.and({ gatewayId, name }))
     .execute();
+  await eraseCredentials(tx, { gatewayId, server: name });
   for (const table of ["serverReports", "approvedTools"] as const) {
     await tx
       .deleteFrom(table)

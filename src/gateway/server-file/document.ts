@@ -49,6 +49,10 @@ export class Located {
     return this.#node.type === "object";
   }
 
+  get isText(): boolean {
+    return this.#node.type === "string";
+  }
+
   /** The sentence, after the file, line and column that it is about. */
   remark(sentence: string): string {
     const { path, text } = this.#file;
@@ -90,6 +94,13 @@ export class Located {
     const [first, second] = this.fields(...names);
     if (!first || !second) return first;
     throw second.refusal(`${this.name} has both ${first.name} and ${second.name}; keep one.`);
+  }
+
+  refuseUnknownFields(known: string[]): void {
+    const unknown = this.members().find(({ name }) => !known.map(essence).includes(essence(name)));
+    if (!unknown) return;
+    const name = JSON.stringify(unknown.name);
+    throw unknown.refusal(`${name} is not a field here; use one of ${known.join(", ")}.`);
   }
 
   items(): Located[] {

@@ -7,6 +7,7 @@ import { parseEnv } from "node:util";
 import type { HttpServer, Root, ServerConfig, StdioServer } from "../upstreams/config.ts";
 import { startsRadar } from "../upstreams/self.ts";
 import { essence, type Located } from "./document.ts";
+import { readPersonal } from "./personal.ts";
 import { Variables } from "./variables.ts";
 
 export interface Surroundings {
@@ -42,11 +43,18 @@ export function readEntry(entry: Located, surroundings: Surroundings): ServerCon
     .field("roots")
     ?.items()
     .map((root) => readRoot(root, variables, folder));
+  const asked = entry.field("personal");
+  const personal = asked && readPersonal(asked, transport, variables);
   const server =
     transport === "stdio"
       ? readStdio(entry, variables, folder)
       : readHttp(entry, transport, variables);
-  return { ...server, ...(roots?.length && { roots }), secrets: [...variables.used].sort() };
+  return {
+    ...server,
+    ...(roots?.length && { roots }),
+    ...(personal && { personal }),
+    secrets: [...variables.used].sort(),
+  };
 }
 
 /** A path, a `file:` URL, or the protocol's own `{ uri, name }`. */

@@ -19,6 +19,9 @@ export interface Diagnosis {
 /** The server turned a request away unread, so it is safe to send again in a new session. */
 export class SessionExpired extends Error {}
 
+/** A request that a server's own `fetch` did not deliver. The message reads on from its name. */
+export class NotSent extends Error {}
+
 /** MCP prescribes 404. Servers modelled on the SDK's examples answer 400 and say why. */
 export function deniesSession(error: unknown): boolean {
   if (!(error instanceof SdkHttpError)) return false;
@@ -60,6 +63,9 @@ function processFault(error: unknown, { command, cwd }: StdioServer): Diagnosis 
 }
 
 function httpFault(error: unknown): Diagnosis | undefined {
+  if (error instanceof NotSent) {
+    return { cause: error.message, remedy: "If that lasts, its user should connect it again" };
+  }
   if (error instanceof SessionExpired) {
     return {
       cause: "has forgotten our session",

@@ -18,7 +18,7 @@ export function listedName(server: string, tool: string): string {
 }
 
 /** As much of both names as fits, and a hash for what was lost. */
-function alias(server: string, tool: string): string {
+export function alias(server: string, tool: string): string {
   const hash = createHash("sha256").update(JSON.stringify([server, tool]));
   const room = LONGEST_NAME - HASH_LENGTH - "___".length;
   const toolPart = readable(tool);

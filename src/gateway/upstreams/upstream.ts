@@ -7,7 +7,7 @@ import type { Log } from "../../platform/log.ts";
 import { shorten } from "../../platform/text.ts";
 import type { ServerConfig, Timing } from "./config.ts";
 import { Connection, type Opening } from "./connection.ts";
-import { type Diagnosis, diagnose, isSdkError, SessionExpired } from "./failures.ts";
+import { type Diagnosis, diagnose, isSdkError, NotSent, SessionExpired } from "./failures.ts";
 import { createRedact, type Redact } from "./redact.ts";
 import { provedToBeUs } from "./self.ts";
 import { pause } from "./timers.ts";
@@ -184,7 +184,8 @@ export class Upstream {
     } catch (error) {
       if (call.signal.aborted) throw error;
       if (mayRetry && error instanceof SessionExpired) return this.#call(tool, args, call, false);
-      const doubt = error instanceof ProtocolError ? "" : "; the call may have taken effect";
+      const isCertain = error instanceof ProtocolError || error instanceof NotSent;
+      const doubt = isCertain ? "" : "; the call may have taken effect";
       throw new Refusal(`The server ${this.#server.name} ${this.#diagnose(error).cause}${doubt}.`);
     }
   }

@@ -15,6 +15,7 @@ import { jobs } from "./jobs.ts";
 import type { Migration } from "./migration.ts";
 import { notifications } from "./notifications.ts";
 import { oauth } from "./oauth.ts";
+import { personal } from "./personal.ts";
 import { portal } from "./portal.ts";
 import { radars } from "./radars.ts";
 import { signIn } from "./sign-in.ts";
@@ -26,6 +27,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   accounts,
   signIn,
   gateways,
+  personal,
   oauth,
   discovery,
   jobs,

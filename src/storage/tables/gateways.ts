@@ -36,7 +36,8 @@ export interface GatewayTables {
     server: string;
     /** Whether it came from that process's `--servers` file. */
     fromFile: boolean;
-    status: "connecting" | "ready" | "down";
+    /** A `personal` server has a connection for each user, and so no one status. */
+    status: "connecting" | "ready" | "down" | "personal";
     /** The last list that was read, if one ever was. */
     tools: OptionalJson<{ definition: Tool; originalName?: string }[]>;
     lastError: OptionalJson<{ at: number; cause: string; remedy: string; stderr?: string }>;

@@ -10,6 +10,7 @@ import type { GatewayTables } from "./gateways.ts";
 import type { JobTables } from "./jobs.ts";
 import type { NotificationTables } from "./notifications.ts";
 import type { OAuthTables } from "./oauth.ts";
+import type { PersonalTables } from "./personal.ts";
 import type { PortalTables } from "./portal.ts";
 import type { SharingTables } from "./sharing.ts";
 import type { WebhookTables } from "./webhooks.ts";
@@ -23,6 +24,7 @@ export type Tables = AccountTables &
   AgentTables &
   DashboardTables &
   GatewayTables &
+  PersonalTables &
   DiscoveryTables &
   JobTables &
   OAuthTables &

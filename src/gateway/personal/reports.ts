@@ -1,0 +1,63 @@
+import { type Tx, write } from "../../storage/database.ts";
+import { approveFirstLists } from "../control/approvals.ts";
+import type { JudgedTool } from "../control/policy.ts";
+import { markChanged } from "../gateways.ts";
+import type { Diagnosis } from "../upstreams/failures.ts";
+import type { PersonalContext, PersonalServer } from "./server.ts";
+
+/**
+ * Adds a user's tools to those that administrators know of, choose among and approve. Nobody is
+ * ever offered a tool from there.
+ */
+export function reportTools(
+  { db }: PersonalContext,
+  server: PersonalServer,
+  tools: readonly JudgedTool[],
+): Promise<void> {
+  return write(db, async (tx) => {
+    const report = await tx
+      .selectFrom("serverReports")
+      .select("tools")
+      .where((eb) => eb.and({ gatewayId: server.gatewayId, server: server.name }))
+      .executeTakeFirst();
+    const known = new Map(
+      [...(report?.tools ?? []), ...tools].map(({ definition, originalName }) => [
+        definition.name,
+        { definition, originalName },
+      ]),
+    );
+    await amendReport(tx, server, { tools: JSON.stringify([...known.values()]) });
+    if (await approveFirstLists(tx, server.gatewayId)) await markChanged(tx, server.gatewayId);
+  });
+}
+
+/** Tells the operator, in the log and in `gateway show`, of what only they can mend. */
+export async function reportFault(
+  { db, now, log }: PersonalContext,
+  server: PersonalServer,
+  { cause, remedy }: Diagnosis,
+): Promise<void> {
+  log.warn({ gateway: server.gatewayId }, `${server.name} ${cause}. ${remedy}.`);
+  const lastError = JSON.stringify({ at: now(), cause, remedy });
+  await write(db, (tx) => amendReport(tx, server, { lastError }));
+}
+
+/** The row is made as a stale one if need be: the process's own next report completes it. */
+async function amendReport(
+  tx: Tx,
+  { gatewayId, name }: PersonalServer,
+  change: { tools: string } | { lastError: string },
+): Promise<void> {
+  await tx
+    .insertInto("serverReports")
+    .values({
+      gatewayId,
+      server: name,
+      fromFile: true,
+      status: "personal",
+      reportedAt: 0,
+      ...change,
+    })
+    .onConflict((conflict) => conflict.columns(["gatewayId", "server"]).doUpdateSet(change))
+    .execute();
+}

@@ -1,0 +1,45 @@
+import { ownerAccount } from "../../src/accounts/users.ts";
+import { addServer } from "../../src/gateway/manage/servers.ts";
+import {
+  beginOAuth,
+  finishOAuth,
+  openAccount,
+  saveValues,
+} from "../../src/gateway/personal/accounts.ts";
+import { WITHOUT_MODEL } from "../support/radar.ts";
+
+export const QUICK = { env: WITHOUT_MODEL, upstreamTiming: { firstRetry: 10, longestRetry: 100 } };
+export const BEARER = { kind: "header", headers: [{ name: "Authorization", scheme: "Bearer" }] };
+
+export async function adminOf(app) {
+  return app.inPerson({ user: await ownerAccount(app.db) });
+}
+
+export async function offer(app, server) {
+  await addServer(await adminOf(app), "default", { server, replace: true });
+}
+
+/** The context in which the person manages their credentials, as the console gives it. */
+export function holderOf(app, person) {
+  return { ...app.inPerson(person), gateways: app.inner.gateways, privateHosts: [] };
+}
+
+export async function serverOf(app, person, name) {
+  return (await openAccount(holderOf(app, person), "default", name)).server;
+}
+
+export async function giveKey(app, person, name, ...values) {
+  await saveValues(holderOf(app, person), await serverOf(app, person, name), values);
+}
+
+/** Goes through the tracker's sign-in as the account of the person's name, without a browser. */
+export async function signInTo(tracker, app, person) {
+  const holder = holderOf(app, person);
+  const server = await serverOf(app, person, "tracker");
+  const back = tracker.consent(await beginOAuth(holder, server), person.user.name);
+  await finishOAuth(holder, server, new URL(back).searchParams);
+}
+
+export async function toolsOf(client, server) {
+  return (await client.toolNames()).filter((name) => name.startsWith(`${server}__`));
+}
