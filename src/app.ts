@@ -3,6 +3,7 @@ import { pruneOAuthRecords } from "./accounts/oauth/grants.ts";
 import { lazyOAuthServer } from "./accounts/oauth/lazy.ts";
 import { createDiscovery } from "./discovery/create.ts";
 import { radarDoor } from "./discovery/door.ts";
+import { eraseMemories } from "./discovery/memory/redis-store.ts";
 import type { Discovery } from "./discovery/visit.ts";
 import { AuditLog } from "./gateway/control/audit.ts";
 import { pruningJob } from "./gateway/jobs.ts";
@@ -135,6 +136,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     templateRules: { architecture: architectureRules },
     listeners: [notify, rearmReminders, tellSubscribers, followRequests],
     agentOfSession,
+    eraseToolMemory: async (userId) => redis && eraseMemories(redis, userId),
   };
   const worker = new JobWorker(workspace, [
     ...JOBS,

@@ -1,6 +1,6 @@
 import { type Clock, DAY } from "../platform/clock.ts";
 import { hashSecret, newSecret } from "../platform/secrets.ts";
-import type { Db } from "../storage/database.ts";
+import type { Db, Tx } from "../storage/database.ts";
 import type { User } from "./users.ts";
 
 export const SESSION_LIFE = 30 * DAY;
@@ -54,4 +54,33 @@ export async function findSession(
 
 export async function endSession(db: Db, { secret }: Session): Promise<void> {
   await db.deleteFrom("sessions").where("secretHash", "=", hashSecret(secret)).execute();
+}
+
+export async function countOtherSessions({ db, now }: Store, session: Session): Promise<number> {
+  const others = await db
+    .selectFrom("sessions")
+    .select("secretHash")
+    .where("userId", "=", session.user.id)
+    .where("secretHash", "!=", hashSecret(session.secret))
+    .where("expiresAt", ">", now())
+    .execute();
+  return others.length;
+}
+
+export async function endOtherSessions(db: Db, { user, secret }: Session): Promise<void> {
+  await db
+    .deleteFrom("sessions")
+    .where("userId", "=", user.id)
+    .where("secretHash", "!=", hashSecret(secret))
+    .execute();
+}
+
+/** Ends every session of the account, and withdraws the links that would start one. */
+export async function shutOut(tx: Tx, userId: string): Promise<void> {
+  await tx.deleteFrom("sessions").where("userId", "=", userId).execute();
+  await withdrawLinks(tx, userId);
+}
+
+export async function withdrawLinks(tx: Tx, userId: string): Promise<void> {
+  await tx.deleteFrom("signInLinks").where("userId", "=", userId).execute();
 }

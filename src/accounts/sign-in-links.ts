@@ -2,31 +2,42 @@ import { DAY } from "../platform/clock.ts";
 import { Refusal } from "../platform/errors.ts";
 import { hashSecret, newSecret } from "../platform/secrets.ts";
 import { write } from "../storage/database.ts";
-import type { Store } from "./sessions.ts";
+import { type Store, withdrawLinks } from "./sessions.ts";
 import type { User } from "./users.ts";
 
 export const LINK_DAYS = 7;
 
-/** An account has one link at a time, so a new one withdraws a link that went astray. */
-export async function createSignInLink(
-  { db, now, appUrl }: Store & { appUrl: string },
-  user: User,
-): Promise<string> {
+interface Site extends Store {
+  appUrl: string;
+}
+
+/** Withdraws the account's earlier links, in case one went astray. */
+export async function createSignInLink(site: Site, user: User): Promise<string> {
   if (user.suspended) throw new Refusal(`${user.email} is suspended, and so cannot sign in.`);
+  return write(site.db, async (tx) => {
+    await withdrawLinks(tx, user.id);
+    return addLink({ ...site, db: tx }, user, LINK_DAYS * DAY);
+  });
+}
+
+/** Leaves earlier links alone: anyone may ask for one to be mailed, and must not undo another. */
+export async function addLink(
+  { db, now, appUrl }: Site,
+  user: User,
+  life: number,
+): Promise<string> {
   const secret = newSecret("");
   const createdAt = now();
-  await write(db, async (tx) => {
-    await tx.deleteFrom("signInLinks").where("userId", "=", user.id).execute();
-    await tx
-      .insertInto("signInLinks")
-      .values({
-        secretHash: hashSecret(secret),
-        userId: user.id,
-        createdAt,
-        expiresAt: createdAt + LINK_DAYS * DAY,
-      })
-      .execute();
-  });
+  await db.deleteFrom("signInLinks").where("expiresAt", "<=", createdAt).execute();
+  await db
+    .insertInto("signInLinks")
+    .values({
+      secretHash: hashSecret(secret),
+      userId: user.id,
+      createdAt,
+      expiresAt: createdAt + life,
+    })
+    .execute();
   return `${appUrl}/sign-in/${secret}`;
 }
 
@@ -42,12 +53,4 @@ export async function holderOfLink({ db, now }: Store, secret: string): Promise<
     .executeTakeFirst();
   if (user) return user;
   throw new Refusal("This link has been used or has expired. Ask an administrator for a new one.");
-}
-
-export function redeemLink({ db, now }: Store, secret: string): Promise<User> {
-  return write(db, async (tx) => {
-    const user = await holderOfLink({ db: tx, now }, secret);
-    await tx.deleteFrom("signInLinks").where("userId", "=", user.id).execute();
-    return user;
-  });
 }

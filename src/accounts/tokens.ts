@@ -82,6 +82,17 @@ export async function revokeToken(db: Db, idOrSecret: string): Promise<void> {
   if (numDeletedRows === 0n) throw new Refusal('No such token. "token list" shows their ids.');
 }
 
+/** Answers its name. */
+export async function revokeOwnToken(db: Db, user: User, id: string): Promise<string> {
+  const revoked = await db
+    .deleteFrom("tokens")
+    .where((token) => token.and({ id, userId: user.id }))
+    .returning("name")
+    .executeTakeFirst();
+  if (!revoked) throw new Refusal("You have no such token: it may already be revoked.");
+  return revoked.name;
+}
+
 /** Read on every request and never cached, so that revoking and suspending hold at once. */
 export async function actorForToken(
   db: Db,

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import { Refusal } from "../platform/errors.ts";
-import { type Db, type Tx, write } from "../storage/database.ts";
+import type { Db, Tx } from "../storage/database.ts";
 import type { Tables } from "../storage/tables/index.ts";
+import { shutOut, withdrawLinks } from "./sessions.ts";
 
 export type User = Tables["users"];
 
@@ -58,17 +59,15 @@ export async function updateUser(tx: Tx, email: string, changes: UserChanges): P
     suspended: changes.suspended ?? user.suspended,
   };
   await tx.updateTable("users").set(updated).where("id", "=", user.id).execute();
+  if (updated.suspended) await shutOut(tx, user.id);
+  // One may have been mailed to the old address.
+  if (updated.email !== user.email) await withdrawLinks(tx, user.id);
   return updated;
 }
 
-/** Everything that belongs to the account goes with it, through the schema's foreign keys. */
-export function removeUser(db: Db, email: string): Promise<User> {
-  return write(db, async (tx) => {
-    const user = await userByEmail(tx, email);
-    if (user.isOwner) throw new Refusal("The owner's account cannot be removed.");
-    await tx.deleteFrom("users").where("id", "=", user.id).execute();
-    return user;
-  });
+/** A step of the workspace's `removeAccount`. The foreign keys take all that the account owns. */
+export async function removeUser(db: Db, email: string): Promise<void> {
+  await db.deleteFrom("users").where("email", "=", email).execute();
 }
 
 export function listUsers(db: Db): Promise<User[]> {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import type { Command } from "commander";
+import { createSignInLink } from "../accounts/sign-in-links.ts";
 import { claimFirstToken } from "../accounts/tokens.ts";
 import { ownerAccount } from "../accounts/users.ts";
 import type { App } from "../app.ts";
@@ -26,15 +27,19 @@ async function serve(app: App): Promise<void> {
   await once(process, "exit");
 }
 
-async function greeting({ db, appUrl, localUrl }: App): Promise<string> {
+async function greeting(app: App): Promise<string> {
+  const { db, appUrl, localUrl } = app;
   const addresses = `radar-mcp is listening on ${localUrl}
   ${appUrl}/radar  three tools that find and run the rest
   ${appUrl}/mcp    every tool
 `;
-  const secret = await claimFirstToken(db);
-  if (!secret) return addresses;
   const owner = await ownerAccount(db);
+  const secret = !owner.suspended && (await claimFirstToken(db));
+  if (!secret) return addresses;
   return `${addresses}
+To open the console, use this link, which works once ("user link ${owner.email}" makes another):
+  ${await createSignInLink(app, owner)}
+
 The token of ${owner.email}, shown only this once ("token create" makes more):
   ${secret}
 

@@ -1,8 +1,11 @@
 import { type Command, Option } from "commander";
-import { listUsers, PLANS, removeUser, type User, type UserChanges } from "../accounts/users.ts";
-import { Refusal } from "../platform/errors.ts";
+import { createSignInLink } from "../accounts/sign-in-links.ts";
+import { listUsers, PLANS, type User, type UserChanges, userByEmail } from "../accounts/users.ts";
+import { messageOf, Refusal } from "../platform/errors.ts";
+import { createLog } from "../platform/log.ts";
+import { DEFAULT_PORT } from "../platform/settings.ts";
 import { changeAccount, createAccount } from "../workspace/sharing/invitations.ts";
-import { withDatabase } from "./store.ts";
+import { settingsFor, withDatabase } from "./store.ts";
 import { table } from "./table.ts";
 
 interface SetOptions extends Pick<UserChanges, "email" | "name" | "plan"> {
@@ -26,7 +29,9 @@ export function userCommand(program: Command): void {
           name: options.name,
           isAdmin: options.admin,
         });
-        console.log(`Added ${added.email}. "token create ${added.email}" gives it a token.`);
+        console.log(
+          `Added ${added.email}. "user link" gives it a way to sign in, and "token create" a token.`,
+        );
       }),
     );
 
@@ -40,7 +45,9 @@ export function userCommand(program: Command): void {
   user
     .command("set <email>")
     .description("suspend an account, or change its plan or details")
-    .addOption(new Option("--suspend", "refuse all its tokens").conflicts("resume"))
+    .addOption(
+      new Option("--suspend", "refuse its tokens and end its sessions").conflicts("resume"),
+    )
     .option("--resume", "end a suspension")
     .addOption(new Option("--plan <plan>", "whether it may use MCP").choices(PLANS))
     .option("--name <name>", "change the display name")
@@ -54,13 +61,56 @@ export function userCommand(program: Command): void {
     );
 
   user
-    .command("remove <email>")
-    .description("remove an account for good, with its tokens and the radars that it owns")
+    .command("link <email>")
+    .description("print a link that signs an account in once, and lets it choose a password")
     .action((email: string, _options: unknown, command: Command) =>
       withDatabase(command, async (db) => {
-        console.log(`Removed ${(await removeUser(db, email)).email}.`);
+        const { publicUrl } = settingsFor(command);
+        const appUrl = publicUrl ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+        const holder = await userByEmail(db, email);
+        console.log(await createSignInLink({ db, now: Date.now, appUrl }, holder));
+        if (publicUrl) return;
+        console.error("note: RADAR_PUBLIC_URL is not set, so the link assumes the default port.");
       }),
     );
+
+  user
+    .command("remove <email>")
+    .description("remove an account for good, with its credentials and all that it has not shared")
+    .option("--hand-to <email>", "who takes over the radars and topics that it has shared")
+    .action(remove);
+}
+
+async function remove(
+  email: string,
+  { handTo }: { handTo?: string },
+  command: Command,
+): Promise<void> {
+  const settings = settingsFor(command);
+  const log = createLog(settings.logLevel, "plain");
+  // Loaded late: no other account command needs the files or Redis.
+  const { startApp } = await import("../app.ts");
+  const { describeRemoval, eraseRemains, removeAccount } = await import(
+    "../workspace/account/removal.ts"
+  );
+
+  const { workspace, close } = await startApp({
+    settings,
+    log,
+    builtin: false,
+    storedServers: false,
+  });
+  try {
+    const removal = await removeAccount(workspace, email, handTo);
+    console.log(describeRemoval(removal));
+    // Its job is queued, but no server may be running to do it.
+    const run = { failures: 0, signal: new AbortController().signal };
+    await eraseRemains.run(workspace, { userId: removal.user.id }, run).catch((error) => {
+      log.warn(`Files or tool memory remain (${messageOf(error)}). "serve" will erase them.`);
+    });
+  } finally {
+    await close();
+  }
 }
 
 function changesIn(options: SetOptions): UserChanges {

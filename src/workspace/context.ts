@@ -25,6 +25,8 @@ export interface Workspace {
   listeners: readonly Listener[];
   /** The id of a session's agent. Refuses a session that the actor cannot use. */
   agentOfSession(context: Context, session: string): Promise<string>;
+  /** Erases what Redis holds of the tools that this person used. */
+  eraseToolMemory(userId: string): Promise<void>;
   log: Log;
   jobs: JobQueue;
   files: FileStore;

@@ -1,3 +1,5 @@
+import { mailSignInLink } from "../accounts/sign-in-mail.ts";
+import { eraseRemains } from "./account/removal.ts";
 import { sweepAgents } from "./agents/sweep.ts";
 import type { WorkspaceJob } from "./context.ts";
 import { forgetOldMail } from "./email/receipts.ts";
@@ -24,4 +26,6 @@ export const JOBS: readonly WorkspaceJob<unknown>[] = [
   sweepAgents,
   sweepFiles,
   sweepPortals,
+  mailSignInLink,
+  eraseRemains,
 ];

@@ -1,10 +1,12 @@
 import { definePage, type Section, SettingsPage } from "../kit/index.ts";
 import { clientsSection } from "../oauth/clients.tsx";
 import { addressesSection } from "./addresses.tsx";
+import { tokensSection } from "./tokens.tsx";
 
 const SECTIONS: Section[] = [
   // In the order shown
   addressesSection,
+  tokensSection,
   clientsSection,
 ];
 

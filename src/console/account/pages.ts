@@ -1,6 +1,10 @@
 import { type ConsolePage, definePage, Redirect } from "../kit/index.ts";
 import { connectionsPage } from "./connections.tsx";
-import { linkPage, signInPage, signOutPage } from "./sign-in.tsx";
+import { forgottenPage, linkPage } from "./links.tsx";
+import { profilePage } from "./profile.tsx";
+import { signInPage, signOutPage } from "./sign-in.tsx";
+import { userPage } from "./user.tsx";
+import { usersPage } from "./users.tsx";
 
 function shortcut(path: string, to: string): ConsolePage {
   return definePage({
@@ -17,7 +21,11 @@ export const ACCOUNT_PAGES = [
   shortcut("/", "/settings/connections"),
   shortcut("/settings", "/settings/connections"),
   signInPage,
+  forgottenPage,
   linkPage,
   signOutPage,
   connectionsPage,
+  profilePage,
+  usersPage,
+  userPage,
 ];

@@ -1,4 +1,4 @@
-import { Refusal } from "../../platform/errors.ts";
+import { Refusal, TooFrequent } from "../../platform/errors.ts";
 import { sameSecret } from "../../platform/secrets.ts";
 import { formToken, leaveFlash } from "./cookies.ts";
 import type { ConsolePage } from "./define.ts";
@@ -40,8 +40,13 @@ export async function submit(
     leaveFlash(visit, outcome);
     throw new Redirect(outcome.redirect ?? visit.here);
   } catch (error) {
-    if (error instanceof Refusal) return refused(forPeople(error));
-    throw error;
+    if (!(error instanceof Refusal)) throw error;
+    const submission = refused(forPeople(error));
+    if (error instanceof TooFrequent) {
+      visit.http.status = 429;
+      visit.http.set("Retry-After", String(error.seconds));
+    }
+    return submission;
   }
 }
 

@@ -43,8 +43,8 @@ export function Card({ title, lead, actions, id, children }: CardProps): VNode {
 export interface Column<Row> {
   heading: string;
   cell(row: Row): ComponentChildren;
-  /** `actions` also hides the heading from sight. */
-  kind?: "number" | "actions";
+  /** `actions` also hides the heading from sight. A `detail` is left out on a phone. */
+  kind?: "number" | "actions" | "detail";
 }
 
 interface TableProps<Row> {

@@ -60,6 +60,7 @@ interface FieldProps extends ControlProps {
   placeholder?: string;
   autocomplete?: string;
   autofocus?: boolean;
+  minLength?: number;
   maxLength?: number;
   min?: number;
   max?: number;
@@ -82,7 +83,13 @@ export function Field(props: FieldProps): VNode {
   } = props;
   // A password is never sent back.
   const value = type === "password" ? undefined : (typed?.[0] ?? props.value ?? undefined);
-  const look = { placeholder, autofocus, maxLength, class: props.monospace ? "mono" : undefined };
+  const look = {
+    placeholder,
+    autofocus,
+    minLength: props.minLength,
+    maxLength,
+    class: props.monospace ? "mono" : undefined,
+  };
   const kind: object = { type, autocomplete, min, max, step };
   return (
     <div class="field">

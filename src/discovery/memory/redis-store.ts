@@ -16,3 +16,11 @@ export function redisStore(redis: Redis): MemoryStore {
       (await redis.eval(SWAP, 1, keyOf(owner), expected ?? "", next)) === 1,
   };
 }
+
+/** Found by a scan, since a gateway that has been removed may have left one too. */
+export async function eraseMemories(redis: Redis, userId: string): Promise<void> {
+  const match = keyOf({ userId, gatewayId: "*" });
+  for await (const keys of redis.scanStream({ match, count: 1000 })) {
+    if (keys.length > 0) await redis.del(keys);
+  }
+}

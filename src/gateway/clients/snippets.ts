@@ -31,7 +31,7 @@ export function snippetFor(client: Client, gateway: Gateway, route: Route): Snip
   return { instruction: `${INSTRUCTIONS[client]}${token}:`, text };
 }
 
-function gatewayUrl({ id, radar }: Gateway, appUrl: string): string {
+export function gatewayUrl({ id, radar }: Gateway, appUrl: string): string {
   return `${appUrl}${id === DEFAULT_GATEWAY ? "" : `/gateway/${id}`}/${radar ? "radar" : "mcp"}`;
 }
 

@@ -40,7 +40,10 @@ async function withDerived(change: Change, radar: Radar, before?: Radar): Promis
   };
 }
 
-async function freeSlug({ db }: Change, { id, ownerId, name }: Radar): Promise<string> {
+export async function freeSlug(
+  { db }: Pick<Change, "db">,
+  { id, ownerId, name }: Pick<Radar, "id" | "ownerId" | "name">,
+): Promise<string> {
   const base = normalizeTag(name) || "radar";
   const similar = await db
     .selectFrom("radars")

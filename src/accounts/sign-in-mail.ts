@@ -1,0 +1,67 @@
+import { DAY, HOUR } from "../platform/clock.ts";
+import { messageOf } from "../platform/errors.ts";
+import type { Log } from "../platform/log.ts";
+import { isBounce, type Letter, type SendMail } from "../platform/mailer.ts";
+import { write } from "../storage/database.ts";
+import type { JobKind } from "../storage/jobs/kind.ts";
+import type { JobQueue } from "../storage/jobs/queue.ts";
+import { type Attempt, type AttemptLimit, countAttempt, type Guarded } from "./sign-in.ts";
+import { addLink, LINK_DAYS } from "./sign-in-links.ts";
+import { findUser } from "./users.ts";
+
+export interface Post extends Guarded {
+  appUrl: string;
+  jobs: JobQueue;
+  log: Log;
+  sendMail: SendMail | undefined;
+}
+
+interface LinkMail {
+  email: string;
+  /** The name of the administrator who invites. Without it, the holder asked for the link. */
+  inviter?: string;
+}
+
+const REQUEST_LIMITS: AttemptLimit[] = [
+  { name: "link-client", uses: 20, perSeconds: 3600, keyOf: ({ from }) => from },
+  { name: "link-account", uses: 3, perSeconds: 3600, keyOf: ({ email }) => email },
+];
+
+/** Does the same work whether or not the address has an account. */
+export async function requestLink(post: Post, attempt: Attempt): Promise<void> {
+  await countAttempt(post, REQUEST_LIMITS, attempt);
+  await write(post.db, (tx) => post.jobs.enqueue(tx, mailSignInLink, { email: attempt.email }));
+}
+
+/** The link is made as it is sent, so that no job holds a secret. */
+export const mailSignInLink: JobKind<Post, LinkMail> = {
+  name: "mail-sign-in-link",
+  runsOn: ({ sendMail }) => sendMail !== undefined,
+  async run(post, { email, inviter }, { signal }) {
+    const user = await findUser(post.db, email);
+    if (!user || user.suspended) return;
+    const life = inviter ? LINK_DAYS * DAY : HOUR;
+    const link = await write(post.db, (tx) => addLink({ ...post, db: tx }, user, life));
+    const letter = inviter ? invitation(inviter, link) : reminder(link);
+    try {
+      await post.sendMail?.({ to: user.email, ...letter }, signal);
+    } catch (error) {
+      if (!isBounce(error)) throw error;
+      post.log.warn(`The mail server refused a sign-in link: ${messageOf(error)}`);
+    }
+  },
+};
+
+function invitation(inviter: string, link: string): Omit<Letter, "to"> {
+  return {
+    subject: `${inviter} invited you to Radar`,
+    text: `Open this link to choose a password and sign in. It works once, within ${LINK_DAYS} days.\n\n${link}\n`,
+  };
+}
+
+function reminder(link: string): Omit<Letter, "to"> {
+  return {
+    subject: "Your link to sign in to Radar",
+    text: `Open this link to sign in and choose a new password. It works once, within an hour.\n\n${link}\n\nIf you did not ask for it, ignore it: nothing has changed.\n`,
+  };
+}

@@ -1,0 +1,104 @@
+import { z } from "zod";
+import { hasPassword } from "../../accounts/passwords.ts";
+import { countOtherSessions, endOtherSessions } from "../../accounts/sessions.ts";
+import { changePassword } from "../../accounts/sign-in.ts";
+import { changeAccount } from "../../workspace/sharing/invitations.ts";
+import { signIn } from "../kit/cookies.ts";
+import {
+  ActionButton,
+  Button,
+  Card,
+  defineAction,
+  definePage,
+  Field,
+  Form,
+  SettingsPage,
+} from "../kit/index.ts";
+import { NewPassword } from "./new-password.tsx";
+
+const rename = defineAction({
+  name: "rename",
+  input: z.object({ name: z.string() }),
+  async run({ db, actor }, { name }) {
+    await changeAccount(db, actor.user.email, { name });
+    return "Saved.";
+  },
+});
+
+const setPassword = defineAction({
+  name: "password",
+  input: z.object({ current: z.string().optional(), password: z.string() }),
+  async run(visit, input) {
+    await changePassword(visit, visit.actor.user, { ...input, from: visit.http.ip });
+    await signIn(visit, visit.actor.user);
+    return "Your password is changed, and every other browser is signed out.";
+  },
+});
+
+const signOutOthers = defineAction({
+  name: "sign-out-others",
+  input: z.object({}),
+  async run({ db, session }) {
+    await endOtherSessions(db, session);
+    return "Every other browser is signed out.";
+  },
+});
+
+function browsersInWords(others: number): string {
+  if (others === 0) return "You are signed in on this browser only.";
+  return `You are signed in on this browser and ${others} ${others === 1 ? "other" : "others"}.`;
+}
+
+export const profilePage = definePage({
+  path: "/settings/account",
+  access: "person",
+  settingsTab: "Account",
+  actions: [rename, setPassword, signOutOthers],
+  load: async (visit) => ({
+    asksCurrent: await hasPassword(visit.db, visit.actor.user),
+    others: await countOtherSessions(visit, visit.session),
+  }),
+  render: ({ asksCurrent, others }, { actor: { user } }) => (
+    <SettingsPage title="Account" lead="Who you are here, and how you sign in.">
+      <Card title="Profile">
+        <Form action={rename}>
+          <div class="columns">
+            <Field name="name" label="Name" value={user.name} autocomplete="name" required />
+            <Field
+              name="email"
+              label="Email"
+              value={user.email}
+              hint="An administrator can change it, under Users."
+              disabled
+            />
+          </div>
+          <Button>Save</Button>
+        </Form>
+      </Card>
+      <Card title="Password">
+        <Form action={setPassword}>
+          <div class="columns">
+            {asksCurrent && (
+              <Field
+                name="current"
+                label="Current password"
+                type="password"
+                autocomplete="current-password"
+                required
+              />
+            )}
+            <NewPassword email={user.email} />
+          </div>
+          <Button>Change password</Button>
+        </Form>
+      </Card>
+      <Card
+        title="Browsers"
+        lead={browsersInWords(others)}
+        actions={
+          others > 0 && <ActionButton action={signOutOthers}>Sign out the others</ActionButton>
+        }
+      />
+    </SettingsPage>
+  ),
+});

@@ -1,0 +1,202 @@
+import type { VNode } from "preact";
+import { z } from "zod";
+import { LINK_DAYS } from "../../accounts/sign-in-links.ts";
+import { listUsers, PLANS, type User } from "../../accounts/users.ts";
+import {
+  dismissUser,
+  editUser,
+  linkForUser,
+  mayManage,
+  openAccount,
+} from "../../workspace/account/administration.ts";
+import { type Estate, isEmpty, sharedEstateOf, summaryOf } from "../../workspace/account/estate.ts";
+import { describeRemoval } from "../../workspace/account/removal.ts";
+import {
+  ActionButton,
+  Button,
+  Card,
+  Confirm,
+  defineAction,
+  definePage,
+  Field,
+  Form,
+  field,
+  Notice,
+  Page,
+  Select,
+} from "../kit/index.ts";
+import { PLAN_NAMES, roleOf, Status } from "./standing.tsx";
+
+const save = defineAction({
+  name: "save",
+  input: z.object({
+    name: z.string(),
+    email: z.string(),
+    plan: z.enum(PLANS),
+    isAdmin: z.stringbool().optional(),
+  }),
+  async run(visit, changes) {
+    await editUser(visit, visit.id(), changes);
+    return "Saved.";
+  },
+});
+
+const makeLink = defineAction({
+  name: "link",
+  input: z.object({}),
+  run: async (visit) => ({
+    message: `This link works once, within ${LINK_DAYS} days. Earlier ones no longer do.`,
+    secret: await linkForUser(visit, visit.id()),
+  }),
+});
+
+const suspend = defineAction({
+  name: "suspend",
+  input: z.object({ suspended: z.stringbool() }),
+  async run(visit, changes) {
+    const { name, suspended } = await editUser(visit, visit.id(), changes);
+    return `${name} is ${suspended ? "suspended" : "restored"}.`;
+  },
+});
+
+const remove = defineAction({
+  name: "remove",
+  input: z.object({ heir: field.optional(z.string()) }),
+  run: async (visit, { heir }) => ({
+    message: describeRemoval(await dismissUser(visit, visit.id(), heir)),
+    redirect: "/users",
+  }),
+});
+
+export const userPage = definePage({
+  path: "/users/:id",
+  access: "admin",
+  actions: [save, makeLink, suspend, remove],
+  async load(visit) {
+    const user = await openAccount(visit, visit.id());
+    const heirs = (await listUsers(visit.db)).filter(
+      ({ id, suspended }) => id !== user.id && !suspended,
+    );
+    return { user, heirs, estate: await sharedEstateOf(visit.db, user) };
+  },
+  render({ user, heirs, estate }, visit) {
+    const isSelf = user.id === visit.actor.user.id;
+    return (
+      <Page
+        title={user.name}
+        lead={`${user.email} · ${roleOf(user)}`}
+        trail={[{ href: "/users", label: "Users" }]}
+        actions={<Status account={user} />}
+      >
+        {mayManage(visit, user) ? (
+          <Details user={user} isSelf={isSelf} />
+        ) : (
+          <Notice tone="neutral">Only the owner can change their account.</Notice>
+        )}
+        {!isSelf && !user.isOwner && (
+          <>
+            {!user.suspended && <SignInLink />}
+            <Suspension user={user} />
+            <Leaving user={user} heirs={heirs} estate={estate} />
+          </>
+        )}
+      </Page>
+    );
+  },
+});
+
+const ROLES = [
+  { value: "false", label: "Member" },
+  { value: "true", label: "Administrator" },
+];
+
+function Details({ user, isSelf }: { user: User; isSelf: boolean }): VNode {
+  const plans = PLANS.map((value) => ({ value, label: PLAN_NAMES[value] }));
+  return (
+    <Card title="Details">
+      <Form action={save}>
+        <div class="columns">
+          <Field name="name" label="Name" value={user.name} autocomplete="off" required />
+          <Field
+            name="email"
+            label="Email"
+            type="email"
+            value={user.email}
+            autocomplete="off"
+            required
+          />
+        </div>
+        <div class="columns">
+          <Select
+            name="isAdmin"
+            label="Role"
+            hint="An administrator manages gateways and accounts."
+            options={ROLES}
+            value={String(user.isAdmin)}
+            disabled={isSelf}
+          />
+          <Select
+            name="plan"
+            label="Plan"
+            hint="Without MCP, they keep the console but no client can connect."
+            options={plans}
+            value={user.plan}
+          />
+        </div>
+        <Button>Save</Button>
+      </Form>
+    </Card>
+  );
+}
+
+function SignInLink(): VNode {
+  return (
+    <Card
+      title="Sign-in link"
+      lead="For a lost invitation or a forgotten password."
+      actions={<ActionButton action={makeLink}>Make a link</ActionButton>}
+    />
+  );
+}
+
+function Suspension({ user: { suspended } }: { user: User }): VNode {
+  return (
+    <Card
+      title="Suspension"
+      lead={
+        suspended
+          ? "Restoring makes their tokens work again."
+          : "Stops every token and session at once. Nothing is deleted."
+      }
+      actions={
+        <ActionButton
+          action={suspend}
+          hidden={{ suspended: !suspended }}
+          variant={suspended ? "plain" : "danger"}
+        >
+          {suspended ? "Restore" : "Suspend"}
+        </ActionButton>
+      }
+    />
+  );
+}
+
+function Leaving({ user, heirs, estate }: { user: User; heirs: User[]; estate: Estate }): VNode {
+  const choices = heirs.map(({ name, email }) => ({ value: email, label: `${name} (${email})` }));
+  return (
+    <Card title="Removal" lead="Erases their credentials, agents, dashboards and unshared radars.">
+      <Form action={remove}>
+        {!isEmpty(estate) && (
+          <Select
+            name="heir"
+            label="Hand over to"
+            hint={`${user.name} shares ${summaryOf(estate)}.`}
+            options={[{ value: "", label: "Choose someone" }, ...choices]}
+            required
+          />
+        )}
+        <Confirm question={`Remove ${user.email}? This cannot be undone.`}>Remove account</Confirm>
+      </Form>
+    </Card>
+  );
+}

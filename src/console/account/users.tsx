@@ -1,0 +1,110 @@
+import type { VNode } from "preact";
+import { z } from "zod";
+import { LINK_DAYS } from "../../accounts/sign-in-links.ts";
+import {
+  type Account,
+  inviteUser,
+  listAccounts,
+  listWaiting,
+  type Waiting,
+} from "../../workspace/account/administration.ts";
+import {
+  ActionButton,
+  Button,
+  Card,
+  Checkbox,
+  type Column,
+  defineAction,
+  definePage,
+  Field,
+  Form,
+  field,
+  Page,
+  Table,
+  Time,
+} from "../kit/index.ts";
+import { PLAN_NAMES, roleOf, Status } from "./standing.tsx";
+
+const invite = defineAction({
+  name: "invite",
+  input: z.object({ email: z.string(), name: field.optional(z.string()), isAdmin: field.checkbox }),
+  async run(visit, details) {
+    const { user, link } = await inviteUser(visit, details);
+    const delivery = visit.sendMail
+      ? `An invitation is on its way to ${user.email}. You can also give them this link.`
+      : `Give this link to ${user.email}.`;
+    return { message: `${delivery} It works once, within ${LINK_DAYS} days.`, secret: link };
+  },
+});
+
+const ACCOUNTS: Column<Account>[] = [
+  {
+    heading: "Person",
+    cell: ({ id, name, email }) => (
+      <>
+        <a href={`/users/${id}`}>{name}</a>
+        <p class="small muted">{email}</p>
+      </>
+    ),
+  },
+  { heading: "Role", kind: "detail", cell: roleOf },
+  { heading: "Plan", kind: "detail", cell: ({ plan }) => PLAN_NAMES[plan] },
+  { heading: "Status", cell: (account) => <Status account={account} /> },
+  { heading: "Added", kind: "detail", cell: ({ createdAt }) => <Time at={createdAt} /> },
+];
+
+const WAITING: Column<Waiting>[] = [
+  { heading: "Address", cell: ({ email }) => email },
+  { heading: "Invitations", kind: "detail", cell: ({ invitations }) => invitations },
+  { heading: "First invited", kind: "detail", cell: ({ since }) => <Time at={since} /> },
+  {
+    heading: "Actions",
+    kind: "actions",
+    cell: ({ email }) => (
+      <ActionButton action={invite} hidden={{ email }} label={`Let in ${email}`} small>
+        Let in
+      </ActionButton>
+    ),
+  },
+];
+
+export const usersPage = definePage({
+  path: "/users",
+  access: "admin",
+  actions: [invite],
+  load: async (visit) => ({
+    accounts: await listAccounts(visit),
+    waiting: await listWaiting(visit),
+  }),
+  render: ({ accounts, waiting }) => (
+    <Page title="Users and plans" lead="Who has an account here, and what it includes.">
+      <Card title="Invite someone" lead="They get a workspace and the default gateway's tools.">
+        <InviteForm />
+      </Card>
+      {waiting.length > 0 && (
+        <Card
+          title="Waiting for an account"
+          lead="Members have invited these people to a radar or topic."
+        >
+          <Table label="Waiting" rows={waiting} columns={WAITING} />
+        </Card>
+      )}
+      <Table label="Accounts" rows={accounts} columns={ACCOUNTS} />
+    </Page>
+  ),
+});
+
+function InviteForm(): VNode {
+  return (
+    <Form action={invite}>
+      <div class="columns">
+        <Field name="email" label="Email" type="email" autocomplete="off" required />
+        <Field name="name" label="Name (optional)" autocomplete="off" />
+      </div>
+      <div class="spread">
+        <Checkbox name="isAdmin" label="Make them an administrator" />
+        <Button>Invite</Button>
+      </div>
+    </Form>
+  );
+}
