@@ -53,6 +53,17 @@ test("a token can be revoked by its secret, and goes with its account", async ({
   expect(await app.db.selectFrom("blips").select("id").execute()).toEqual([]);
 });
 
+test("a link is printed for any account, at the public address", async ({ cli, app, ada }) => {
+  const link = await cli
+    .withEnv({ RADAR_PUBLIC_URL: app.url })
+    .output("user", "link", "ADA@example.com");
+  expect(await (await fetch(link)).text()).toContain(`signs you in as ${ada.user.email}`);
+
+  const { stdout, stderr } = await cli.run(["user", "link", ada.user.email]);
+  expect(stdout).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/sign-in\/\S+\n$/);
+  expect(stderr).toContain("RADAR_PUBLIC_URL is not set");
+});
+
 test("a mistake is named with its remedy", async ({ cli }) => {
   const mistakes = [
     [["user", "add", "not-an-address"], "is not an email address"],
@@ -60,6 +71,7 @@ test("a mistake is named with its remedy", async ({ cli }) => {
     [["user", "set", "owner@localhost"], "Name a change"],
     [["user", "set", "owner@localhost", "--plan", "gold"], "full, no-mcp"],
     [["user", "remove", "owner@localhost"], "cannot be removed"],
+    [["user", "link", "bob@example.com"], '"user list" shows'],
     [["token", "create", "bob@example.com"], '"user list" shows'],
     [["token", "create", "owner@localhost", "--scope", "all"], "read, write or manage"],
     [["token", "revoke", "12"], '"token list" shows'],

@@ -17,7 +17,7 @@ const test = base.extend({
 });
 
 describe("serve", () => {
-  test("prints the owner's token and a client command at the first start only", async ({
+  test("prints the owner's link, token and a client command at the first start only", async ({
     command,
   }) => {
     const first = await command.serve();
@@ -27,10 +27,12 @@ describe("serve", () => {
     expect(await (await TestClient.overHttp(`${first.url}/radar`, secret)).toolNames()).toEqual(
       RADAR_TOOLS,
     );
+    const [link, linkSecret] = /http\S+\/sign-in\/(\S+)/.exec(first.stdout);
+    expect(await (await fetch(link)).text()).toContain("signs you in as owner@localhost");
     await first.stop();
-    expect(first.stderr).not.toContain(secret);
+    for (const each of [secret, linkSecret]) expect(first.stderr).not.toContain(each);
 
-    expect((await command.serve()).stdout).not.toContain("omr_pat_");
+    expect((await command.serve()).stdout).not.toMatch(/omr_pat_|sign-in/);
   });
 
   test("--servers and --no-builtin choose the tools", async ({ command, serversFile }) => {

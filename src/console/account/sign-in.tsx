@@ -18,7 +18,7 @@ export const SIGN_IN_BODY_LIMIT = 16 * 1024;
 /** The page that sent the visitor here. Only its path is used, so it cannot be another site's. */
 function destination({ query, appUrl }: PublicVisit): string {
   const next = URL.parse(query.get("next") ?? "/", appUrl);
-  if (next?.origin !== appUrl) return "/";
+  if (next?.origin !== new URL(appUrl).origin) return "/";
   return next.pathname.replace(/^\/+/, "/") + next.search;
 }
 

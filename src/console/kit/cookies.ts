@@ -8,7 +8,7 @@ import type { PublicVisit } from "./visit.ts";
 type Browser = Pick<PublicVisit, "http" | "appUrl">;
 type Cookie = "session" | "visitor" | "flash";
 
-const isSecure = (appUrl: string): boolean => appUrl.startsWith("https:");
+const isSecure = (appUrl: string): boolean => new URL(appUrl).protocol === "https:";
 
 /** The prefix stops a neighbouring subdomain from planting the cookie. */
 export function cookieName(appUrl: string, cookie: Cookie): string {
