@@ -10,7 +10,7 @@ export interface Source {
   status: "connecting" | "ready" | "down";
   tools: readonly CatalogTool[];
   /** Its resources and prompts, if it has any. */
-  library?(reader: Reader): Library;
+  library?: (reader: Reader) => Library;
 }
 
 /**

@@ -27,14 +27,21 @@ export interface Reader {
   actor: Actor;
   /** What the caller can see, so that a resource need not show what a hidden tool would. */
   catalog: Catalog;
+  /** Whether the gateway shows what an upstream calls this. Absent if it shows everything. */
+  allows?(name: string): boolean;
 }
 
 /** The libraries of a catalog's sources as one. The first to own a URI or a name answers for it. */
 export function libraryFor(reader: Reader): Library {
   const libraries = reader.catalog.sources.flatMap((source) => source.library?.(reader) ?? []);
 
-  async function all<Item>(list: (library: Library) => Promise<Item[]>): Promise<Item[]> {
-    return (await Promise.all(libraries.map(list))).flat();
+  async function all<Item>(
+    list: (library: Library) => Promise<Item[]>,
+    key: keyof Item,
+  ): Promise<Item[]> {
+    const items = (await Promise.all(libraries.map(list))).flat();
+    const seen = new Set<unknown>();
+    return items.filter((item) => !seen.has(item[key]) && seen.add(item[key]));
   }
 
   async function first<Answer>(
@@ -48,9 +55,9 @@ export function libraryFor(reader: Reader): Library {
   }
 
   return {
-    listResources: () => all((library) => library.listResources()),
-    listTemplates: () => all((library) => library.listTemplates()),
-    listPrompts: () => all((library) => library.listPrompts()),
+    listResources: () => all((library) => library.listResources(), "uri"),
+    listTemplates: () => all((library) => library.listTemplates(), "uriTemplate"),
+    listPrompts: () => all((library) => library.listPrompts(), "name"),
     readResource: (uri) => first((library) => library.readResource(uri)),
     getPrompt: (name, args) => first((library) => library.getPrompt(name, args)),
     complete: (request) => first((library) => library.complete(request)),

@@ -1,4 +1,4 @@
-import { EventEmitter } from "node:events";
+import { EventEmitter, once } from "node:events";
 import type {
   ClientCapabilities,
   ElicitRequestParams,
@@ -17,13 +17,20 @@ export interface Askable {
  * The one client of a `stdio` process. Servers there serve nobody else, so their questions can be
  * put to it. Over HTTP a connection is shared, and nothing tells whom a question is for.
  */
-export class LocalClient extends EventEmitter<{ arrived: [Askable]; rootsChanged: [] }> {
+export class LocalClient extends EventEmitter<{ arrived: []; rootsChanged: [] }> {
+  /** Undefined until it has arrived. */
+  askable: Askable | undefined;
   /** Settles once it has said what it can do, which servers are told in their handshake. */
-  readonly arrival = new Promise<Askable>((resolve) => this.once("arrived", resolve));
+  readonly arrival: Promise<unknown> = once(this, "arrived");
 
   constructor() {
     super();
     // Each server listens.
     this.setMaxListeners(0);
+  }
+
+  arrive(askable: Askable): void {
+    this.askable = askable;
+    this.emit("arrived");
   }
 }

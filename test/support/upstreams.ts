@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
+import { SSEServerTransport } from "@modelcontextprotocol/sdk/server/sse.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
@@ -40,8 +41,9 @@ export function realServers(folder) {
  * A Streamable HTTP server that lasts until the test ends. Pass its `config` in `servers`.
  *
  * Each tool is a definition, listed as given, with `inputSchema` filled in if it is left out. Its
- * optional `handler(args, { signal, progress })` returns the result; by default that is the JSON
+ * optional `handler(args, { signal, progress, server })` returns the result; by default that is the JSON
  * of `{ server, tool, args }`. `list(cursor, definitions)` may replace the answer to tools/list.
+ * `setUp(server)` may add to each session's server, and `sse` makes it speak the older transport.
  */
 export async function startUpstream(name, tools, options = {}) {
   const upstream = new FixtureUpstream(name, tools, options);
@@ -57,12 +59,14 @@ class FixtureUpstream {
   headers = {};
   /** How often the first page was asked for. */
   lists = 0;
+  /** May answer a request in the server's place, and then returns true. */
+  intercept = (_body, _response) => false;
   #sessions = new Map();
   #http = createServer((request, response) => this.#answer(request, response));
   #port = 0;
 
-  constructor(name, tools, { title, list = (_cursor, all) => ({ tools: all }) }) {
-    Object.assign(this, { name, tools, title, list });
+  constructor(name, tools, { title, setUp, sse, list = (_cursor, all) => ({ tools: all }) }) {
+    Object.assign(this, { name, tools, title, setUp, sse, list });
   }
 
   get config() {
@@ -90,15 +94,21 @@ class FixtureUpstream {
   /** Replaces the tools and announces it, once each client has a stream to hear that on. */
   async setTools(tools) {
     this.tools = tools;
+    await this.announce("tools");
+  }
+
+  async announce(list) {
     for (const { server, listening } of this.#sessions.values()) {
       await listening;
-      await server.sendToolListChanged();
+      await server.notification({ method: `notifications/${list}/list_changed` });
     }
   }
 
   async #answer(request, response) {
     this.headers = request.headers;
     const body = request.method === "POST" ? await json(request).catch(() => {}) : undefined;
+    if (this.intercept(body, response)) return;
+    if (this.sse) return this.#answerOverSse(request, response, body);
     const id = request.headers["mcp-session-id"];
     if (!id && body?.method !== "initialize") return response.writeHead(400).end();
     const session = id ? this.#sessions.get(id) : await this.#newSession();
@@ -106,6 +116,18 @@ class FixtureUpstream {
     if (request.method === "GET") setImmediate(session.heard);
     if (request.method === "DELETE") this.#sessions.delete(id);
     await session.transport.handleRequest(request, response, body);
+  }
+
+  async #answerOverSse(request, response, body) {
+    if (request.method === "GET") {
+      const transport = new SSEServerTransport("/messages", response);
+      const server = this.#newServer();
+      this.#sessions.set(transport.sessionId, { server, transport });
+      return server.connect(transport);
+    }
+    const session = this.#sessions.get(request.url.split("sessionId=")[1]);
+    if (!session) return response.writeHead(405).end();
+    await session.transport.handlePostMessage(request, response, body);
   }
 
   async #newSession() {
@@ -139,9 +161,10 @@ class FixtureUpstream {
           method: "notifications/progress",
           params: { ...update, progressToken: params._meta?.progressToken },
         });
-      if (handler) return handler(call.args, { signal, progress });
+      if (handler) return handler(call.args, { signal, progress, server });
       return says(JSON.stringify({ server: this.name, ...call }));
     });
+    this.setUp?.(server);
     return server;
   }
 }

@@ -106,6 +106,35 @@ test("a caller who goes away cancels their own call and no other", async ({ behi
   await expect.poll(() => tool.signals.map(({ aborted }) => aborted)).toEqual([false, true]);
 });
 
+test("a call that gets a 500 is not sent again", async ({ behind }) => {
+  const upstream = await startUpstream("up", [{ name: "t" }]);
+  const client = await behind([upstream]);
+  let attempts = 0;
+  upstream.intercept = (body, response) =>
+    body?.method === "tools/call" && ++attempts && response.writeHead(500).end();
+
+  await expect(client.call("up__t")).rejects.toThrow(
+    "The server up answered HTTP 500; the call may have taken effect.",
+  );
+  expect(attempts).toBe(1);
+});
+
+test("a server is given its configured roots, and told of no others", async ({ behind }) => {
+  const roots = [{ uri: "file:///srv/notes", name: "Notes" }];
+  const handler = async (_args, { server }) => {
+    const offered = server.getClientCapabilities();
+    return says(JSON.stringify({ offered, ...(offered.roots && (await server.listRoots())) }));
+  };
+  const { config } = await startUpstream("up", [{ name: "t", handler }], { sse: true });
+  const client = await behind([
+    { ...config, roots },
+    { ...config, name: "bare" },
+  ]);
+
+  expect(await client.call("up__t")).toEqual({ offered: { roots: {} }, roots });
+  expect(await client.call("bare__t")).toEqual({ offered: {} });
+});
+
 test("calls that meet an expired session run once each, in a new one", async ({ behind }) => {
   const upstream = await startUpstream("up", [{ name: "t" }]);
   const client = await behind([upstream]);

@@ -1,22 +1,10 @@
 import { once } from "node:events";
-import { createServer } from "node:http";
-import { toNodeHandler } from "@modelcontextprotocol/node";
-import { createMcpHandler } from "@modelcontextprotocol/server";
-import { expect, onTestFinished } from "vitest";
-import { createModern } from "../support/servers/modern.mjs";
+import { expect } from "vitest";
+import { modernOverHttp } from "../support/modern-upstream.ts";
 import { says, scriptedServer } from "../support/upstreams.ts";
 import { test } from "./fixture.ts";
 
 const tool = (name, rest) => ({ name, inputSchema: { type: "object" }, ...rest });
-
-async function modernOverHttp(tools, call) {
-  const handler = createMcpHandler(() => createModern(tools, call), { legacy: "reject" });
-  const server = createServer(toNodeHandler(handler));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${server.address().port}/mcp`;
-  return { config: { name: "new", transport: "http", url, headers: {} }, notify: handler.notify };
-}
 
 test("a server that speaks only 2026-07-28 works over stdio", async ({ behind }) => {
   const client = await behind([scriptedServer("modern")]);

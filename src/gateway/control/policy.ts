@@ -1,5 +1,7 @@
 import type { ToolDefinition } from "../../mcp/tool.ts";
+import { matchesWildcard } from "../../platform/wildcard.ts";
 import type { Gateway } from "../gateways.ts";
+import { listedName } from "../upstreams/names.ts";
 
 export type Policy = Pick<Gateway, "access" | "allow" | "deny">;
 
@@ -38,24 +40,20 @@ export function mayAllowAny({ allow }: Policy, source: string): boolean {
   return allow.length === 0 || allow.some(fits);
 }
 
+/** A prompt, or a server's resources, is judged as a tool of that name that only reads. */
+export function allowsReading(policy: Policy, source: string, originalName: string): boolean {
+  const definition = {
+    name: listedName(source, originalName),
+    annotations: { readOnlyHint: true },
+  };
+  return !exclusionOf(policy, source, { definition, originalName });
+}
+
 /** `<source>__<its own name>` counts too, so that a tool listed under an alias cannot slip by. */
 export function namesTool(pattern: string, source: string, tool: JudgedTool): boolean {
   const { name } = tool.definition;
-  return matches(pattern, name) || matches(pattern, `${source}__${tool.originalName ?? name}`);
-}
-
-/** `*` stands for any text. Not a regular expression, which many stars would make crawl. */
-function matches(pattern: string, name: string): boolean {
-  const text = name.toLowerCase();
-  const [first = "", ...inner] = pattern.toLowerCase().split("*");
-  const last = inner.pop();
-  if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
-  let from = first.length;
-  for (const part of inner) {
-    const found = text.indexOf(part, from);
-    if (found < 0) return false;
-    from = found + part.length;
-  }
-  return text.slice(from).endsWith(last);
+  return (
+    matchesWildcard(pattern, name) ||
+    matchesWildcard(pattern, `${source}__${tool.originalName ?? name}`)
+  );
 }

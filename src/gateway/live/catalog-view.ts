@@ -2,7 +2,7 @@ import { type Catalog, createCatalog, type Source } from "../../mcp/catalog.ts";
 import type { CatalogTool } from "../../mcp/tool.ts";
 import { sameItems } from "../../platform/lists.ts";
 import { type Approvals, fingerprintOf } from "../control/approvals.ts";
-import { exclusionOf, mayAllowAny, type Policy } from "../control/policy.ts";
+import { allowsReading, exclusionOf, mayAllowAny, type Policy } from "../control/policy.ts";
 import { reconnectName } from "../personal/reconnect.ts";
 
 /** All that decides which tools a gateway shows, apart from what its servers list. */
@@ -17,7 +17,7 @@ export interface Rules {
 /** The visible part of a gateway's sources. It stays the same object while that part does. */
 export class CatalogView {
   readonly #personal: readonly Source[];
-  readonly #parts = new WeakMap<Source, Source>();
+  readonly #parts = new WeakMap<Source, { part: Source; patterns: string | undefined }>();
   #catalog = createCatalog([]);
   #madeFrom: { rules: Rules; upstreams: readonly Source[] } | undefined;
 
@@ -32,8 +32,10 @@ export class CatalogView {
     }
     const shared = [...(rules.builtin ? [rules.builtin] : []), ...upstreams];
     const sources = [
-      ...shared.map((source) => this.#part(source, visibleTools(source, rules))),
-      ...this.#personal.map((source) => this.#part(source, visiblePersonalTools(source, rules))),
+      ...shared.map((source) => this.#part(source, rules, visibleTools(source, rules))),
+      ...this.#personal.map((source) =>
+        this.#part(source, rules, visiblePersonalTools(source, rules)),
+      ),
     ].filter((source) => source !== undefined);
     if (!sameItems(sources, this.#catalog.sources)) this.#catalog = createCatalog(sources);
     this.#madeFrom = { rules, upstreams };
@@ -41,12 +43,15 @@ export class CatalogView {
   }
 
   /** Undefined if all its tools are hidden, so that not even its name shows. */
-  #part(source: Source, tools: readonly CatalogTool[]): Source | undefined {
-    if (tools.length === source.tools.length) return source;
-    if (tools.length === 0) return undefined;
+  #part(source: Source, rules: Rules, tools: CatalogTool[]): Source | undefined {
+    const patterns = libraryPatterns(source, rules);
+    if (tools.length === 0 && source.tools.length > 0) return undefined;
+    if (tools.length === source.tools.length && !patterns) return source;
+
     const kept = this.#parts.get(source);
-    const part = kept && sameItems(kept.tools, tools) ? kept : { ...source, tools };
-    this.#parts.set(source, part);
+    if (kept && kept.patterns === patterns && sameItems(kept.part.tools, tools)) return kept.part;
+    const part = { ...source, tools, library: libraryUnder(rules.policy, source) };
+    this.#parts.set(source, { part, patterns });
     return part;
   }
 }
@@ -61,6 +66,18 @@ function visiblePersonalTools(source: Source, rules: Rules): CatalogTool[] {
       ? !exclusionOf(lenient, source.name, tool)
       : visible.has(tool),
   );
+}
+
+/** All that bears on its resources and prompts, as text. The built-in ones follow their tools. */
+function libraryPatterns(source: Source, { builtin, policy }: Rules): string | undefined {
+  const { allow, deny } = policy;
+  const applies = source.library && source !== builtin && allow.length + deny.length > 0;
+  return applies ? JSON.stringify([allow, deny]) : undefined;
+}
+
+function libraryUnder(policy: Policy, { name, library }: Source): Source["library"] {
+  const allows = (item: string): boolean => allowsReading(policy, name, item);
+  return library && ((reader) => library({ ...reader, allows }));
 }
 
 function visibleTools(source: Source, { builtin, policy, approvals }: Rules): CatalogTool[] {

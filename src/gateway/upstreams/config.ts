@@ -32,7 +32,7 @@ export interface StdioServer extends NamedServer {
 }
 
 export interface HttpServer extends NamedServer {
-  /** `sse` is the older transport, HTTP+SSE. A url whose type was not given is `http`. */
+  /** `sse` is the older transport, HTTP+SSE. A url of no given type is `http`, which falls back on it. */
   transport: "http" | "sse";
   url: string;
   headers: Record<string, string>;
@@ -58,9 +58,15 @@ export const DEFAULT_TIMING = {
   longestRetry: MINUTE,
   /** Between lists, for the servers that do not announce their changes. */
   relist: 5 * MINUTE,
+  /** How long a request waits for a server's lists of resources and prompts. */
+  library: 5 * SECOND,
 };
 
 export type Timing = typeof DEFAULT_TIMING;
+
+/** The most bytes of one message from a server. Parsing more would hold up everyone's requests. */
+export const MESSAGE_LIMIT = 16 * 2 ** 20;
+export const TOO_LARGE = `sent a message of more than ${MESSAGE_LIMIT / 2 ** 20} MiB`;
 
 /** The depth to which an upstream's definitions and results may nest. */
 export const NESTING_LIMIT = 200;

@@ -1,48 +1,81 @@
+import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   Client,
   ProtocolError,
+  SdkError,
   SdkErrorCode,
   SdkHttpError,
+  SSEClientTransport,
+  SseError,
   StreamableHTTPClientTransport,
   type Tool,
 } from "@modelcontextprotocol/client";
+import type {
+  CompleteRequestParams,
+  CompleteResult,
+  GetPromptResult,
+  ReadResourceResult,
+} from "@modelcontextprotocol/sdk/types.js";
+import type { LocalClient } from "../../mcp/local-client.ts";
 import type { Arguments, Call, ToolResult } from "../../mcp/tool.ts";
-import { SECOND } from "../../platform/clock.ts";
+import { MINUTE, SECOND } from "../../platform/clock.ts";
 import { PRODUCT } from "../../platform/package.ts";
 import type { ServerConfig, Timing } from "./config.ts";
-import { deniesSession, isSdkError, SessionExpired } from "./failures.ts";
-import { listEveryTool, shieldToolLists } from "./listing.ts";
-import { relayedResult } from "./result.ts";
+import {
+  deniesSession,
+  isSdkError,
+  MessageTooLarge,
+  SessionExpired,
+  StreamEnded,
+} from "./failures.ts";
+import { type HttpTransport, httpTransport } from "./http/transport.ts";
+import { type ListName, readList, shieldToolLists } from "./listing.ts";
+import type { Opening } from "./openings.ts";
+import { answerQuestions } from "./questions.ts";
+import { relayed, relayedResult } from "./result.ts";
 import { ProcessTransport } from "./stdio/transport.ts";
 import { deadline, pause } from "./timers.ts";
 
-/** `legacy` opens with the 2025 handshake; `auto` first asks whether 2026-07-28 is spoken. */
-export type Opening = "legacy" | "auto";
+/** Node and proxies drop a stream that is silent for long, and the older transport has only one. */
+const KEEP_ALIVE = MINUTE;
+
+interface ConnectionOptions {
+  timing: Timing;
+  client?: LocalClient | undefined;
+}
 
 /** One conversation with a server. It is never reopened: another takes its place. */
 export class Connection {
   /** Called when the server's tools may have changed. */
   onStale: () => void = () => {};
+  /** Called when its resources or prompts may have. */
+  onLibraryStale: () => void = () => {};
 
   readonly #client: Client;
-  readonly #transport: ProcessTransport | StreamableHTTPClientTransport;
+  readonly #transport: ProcessTransport | HttpTransport;
   readonly #timing: Timing;
   readonly #ended = new AbortController();
   readonly #answers = new Set<Promise<unknown>>();
   #checking = false;
   #closing: Promise<void> | undefined;
 
-  constructor(server: ServerConfig, opening: Opening, timing: Timing) {
+  constructor(server: ServerConfig, opening: Opening, { timing, client }: ConnectionOptions) {
     this.#timing = timing;
     this.#transport =
       server.transport === "stdio"
         ? new ProcessTransport(server)
-        : new StreamableHTTPClientTransport(new URL(server.url), {
-            requestInit: { headers: server.headers },
-            fetch: server.fetch,
-          });
-    this.#client = new Client(PRODUCT, { versionNegotiation: { mode: opening } });
+        : httpTransport(server, opening === "sse" ? "sse" : "http", () =>
+            this.#ended.abort(new MessageTooLarge()),
+          );
+    const mode = opening === "auto" ? "auto" : "legacy";
+    this.#client = new Client(PRODUCT, { versionNegotiation: { mode } });
+    answerQuestions(this.#client, server, client, this.ended);
+    for (const list of ["resources", "prompts"] as const) {
+      this.#client.setNotificationHandler(`notifications/${list}/list_changed`, () =>
+        this.onLibraryStale(),
+      );
+    }
     this.#client.setNotificationHandler("notifications/tools/list_changed", () => this.onStale());
   }
 
@@ -55,18 +88,47 @@ export class Connection {
     return this.#client.getServerVersion();
   }
 
+  get hasLibrary(): boolean {
+    const { resources, prompts } = this.#client.getServerCapabilities() ?? {};
+    return Boolean(resources || prompts);
+  }
+
   async open(): Promise<void> {
-    await this.#explained(this.#client.connect(this.#transport, { timeout: this.#timing.connect }));
+    await this.#explained(this.#shakeHands());
     shieldToolLists(this.#transport);
     this.#client.onclose = () => this.#ended.abort(this.#causeOf(undefined));
     if (!(this.#transport instanceof ProcessTransport)) {
-      this.#client.onerror = () => void this.#checkAlive();
+      this.#client.onerror = (error) => {
+        // The SDK would open a new stream, and go on in a session that had no handshake.
+        if (error instanceof SseError) this.#ended.abort(new StreamEnded());
+        else void this.#checkAlive();
+      };
     }
+    if (this.#transport instanceof SSEClientTransport) void this.#keepAlive();
     void this.#subscribe();
   }
 
-  listTools(): Promise<unknown[]> {
-    return this.#explained(listEveryTool(this.#client, this.#timing.connect, this.ended));
+  list(name: ListName): Promise<unknown[]> {
+    return this.#explained(
+      this.#track(readList(this.#client, name, this.#timing.connect, this.ended)),
+    );
+  }
+
+  async readResource(uri: string): Promise<ReadResourceResult> {
+    // Not the SDK's method, which would keep the contents in a cache.
+    const request = { method: "resources/read", params: { uri } } as const;
+    return relayed(await this.#track(this.#client.request(request, this.#patience)));
+  }
+
+  async getPrompt(name: string, args: Record<string, string>): Promise<GetPromptResult> {
+    return relayed(
+      await this.#track(this.#client.getPrompt({ name, arguments: args }, this.#patience)),
+    );
+  }
+
+  async complete(params: CompleteRequestParams): Promise<CompleteResult> {
+    if (!this.#client.getServerCapabilities()?.completions) return { completion: { values: [] } };
+    return relayed(await this.#track(this.#client.complete(params, this.#patience)));
   }
 
   /** `tool` is its definition as the server gave it, which may ask for arguments as headers. */
@@ -83,22 +145,41 @@ export class Connection {
         onprogress: progress,
       },
     );
+    return relayedResult(await this.#track(answer).finally(limit.clear));
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= this.#hangUp();
+    return this.#closing;
+  }
+
+  get #patience(): { timeout: number } {
+    return { timeout: this.#timing.callSilence };
+  }
+
+  /** The SDK's timeout starts only once the older transport's stream has named its endpoint. */
+  async #shakeHands(): Promise<void> {
+    const timeout = this.#timing.connect;
+    const connected = this.#client.connect(this.#transport, { timeout });
+    if (!(this.#transport instanceof SSEClientTransport)) return connected;
+    const { signal, clear } = deadline(timeout, this.ended);
+    const late = once(signal, "abort").then(() => {
+      throw new SdkError(SdkErrorCode.RequestTimeout, "The handshake timed out");
+    });
+    await Promise.race([connected, late]).finally(clear);
+  }
+
+  async #track<Answer>(answer: Promise<Answer>): Promise<Answer> {
     this.#answers.add(answer);
     try {
-      return relayedResult(await answer);
+      return await answer;
     } catch (error) {
       const cause = this.#causeOf(error);
       if (cause instanceof SessionExpired) this.#ended.abort(cause);
       throw cause;
     } finally {
       this.#answers.delete(answer);
-      limit.clear();
     }
-  }
-
-  close(): Promise<void> {
-    this.#closing ??= this.#hangUp();
-    return this.#closing;
   }
 
   /** Calls in flight get a moment: if the session has expired, each learns that it did not run. */
@@ -117,7 +198,9 @@ export class Connection {
   #causeOf(error: unknown): unknown {
     const transport = this.#transport;
     if (transport instanceof ProcessTransport) return transport.ending ?? error;
-    return transport.sessionId && deniesSession(error) ? new SessionExpired() : error;
+    if (this.ended.reason instanceof MessageTooLarge) return this.ended.reason;
+    const hasSession = transport instanceof StreamableHTTPClientTransport && transport.sessionId;
+    return hasSession && deniesSession(error) ? new SessionExpired() : error;
   }
 
   /** A process that does not answer has often written why. */
@@ -147,11 +230,24 @@ export class Connection {
     }
   }
 
+  async #keepAlive(): Promise<void> {
+    while (!this.ended.aborted) {
+      await pause(KEEP_ALIVE, this.ended);
+      await this.#checkAlive();
+    }
+  }
+
   /** From 2026-07-28 changes are announced only on a stream that we ask for, and keep open. */
   async #subscribe(): Promise<void> {
-    if (!this.#isModern() || !this.#client.getServerCapabilities()?.tools?.listChanged) return;
+    const { tools, resources, prompts } = this.#client.getServerCapabilities() ?? {};
+    const news = {
+      toolsListChanged: tools?.listChanged,
+      resourcesListChanged: resources?.listChanged,
+      promptsListChanged: prompts?.listChanged,
+    };
+    if (!this.#isModern() || !Object.values(news).includes(true)) return;
     while (!this.ended.aborted) {
-      const subscription = await this.#client.listen({ toolsListChanged: true }).catch(() => {});
+      const subscription = await this.#client.listen(news).catch(() => {});
       if (subscription) this.onStale();
       await subscription?.closed;
       await pause(subscription ? SECOND : this.#timing.longestRetry, this.ended);

@@ -6,6 +6,9 @@ import { listedName } from "./names.ts";
 import { listedInputSchema } from "./schemas/input-schema.ts";
 import { listedOutputSchema } from "./schemas/output-schema.ts";
 
+/** No model has room for a longer one, and preparing it would hold up requests. */
+const MOST_CHARACTERS = 500_000;
+
 /** Not `execution`, which offers tasks, and we relay none. */
 const PASSED_ON = ["title", "description", "icons", "annotations", "_meta"] as const;
 
@@ -21,6 +24,9 @@ export function listedDefinition(
   if (typeof given.name !== "string" || given.name === "") throw new Error("it has no name");
   if (nestsDeeperThan(NESTING_LIMIT, given)) {
     throw new Error(`it nests deeper than ${NESTING_LIMIT} levels`);
+  }
+  if (JSON.stringify(given).length > MOST_CHARACTERS) {
+    throw new Error(`its definition is longer than ${MOST_CHARACTERS} characters`);
   }
   const { schema: inputSchema, rule } = listedInputSchema(given.inputSchema ?? {});
   const definition: ToolDefinition = {

@@ -1,8 +1,14 @@
 import { existsSync } from "node:fs";
-import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError } from "@modelcontextprotocol/client";
+import {
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  SdkHttpError,
+  SseError,
+} from "@modelcontextprotocol/client";
 import { codeOf, messageOf } from "../../platform/errors.ts";
 import { shorten } from "../../platform/text.ts";
-import type { ServerConfig, StdioServer } from "./config.ts";
+import { type ServerConfig, type StdioServer, TOO_LARGE } from "./config.ts";
 import type { Redact } from "./redact.ts";
 import { ProcessFault } from "./stdio/transport.ts";
 
@@ -21,6 +27,11 @@ export class SessionExpired extends Error {}
 
 /** A request that a server's own `fetch` did not deliver. The message reads on from its name. */
 export class NotSent extends Error {}
+
+/** A server of the older HTTP transport closed the stream that holds its session. */
+export class StreamEnded extends Error {}
+
+export class MessageTooLarge extends Error {}
 
 /** MCP prescribes 404. Servers modelled on the SDK's examples answer 400 and say why. */
 export function deniesSession(error: unknown): boolean {
@@ -72,6 +83,11 @@ function httpFault(error: unknown): Diagnosis | undefined {
       remedy: "If it has replicas, give them sticky sessions",
     };
   }
+  if (error instanceof MessageTooLarge)
+    return { cause: TOO_LARGE, remedy: "Ask it for less at a time" };
+  if (error instanceof StreamEnded)
+    return { cause: "closed the connection", remedy: "Look at its own log" };
+  if (error instanceof SseError) return streamFault(error);
   if (error instanceof SdkHttpError) {
     return { cause: `answered HTTP ${error.status}`, remedy: statusRemedy(error.status) };
   }
@@ -85,10 +101,28 @@ function httpFault(error: unknown): Diagnosis | undefined {
   return { cause: "answered with something other than MCP", remedy: statusRemedy(404) };
 }
 
-function statusRemedy(status: number): string {
+function streamFault({ code: status, message }: SseError): Diagnosis {
+  if (status === undefined) {
+    return {
+      cause: `could not be reached (${message})`,
+      remedy: "Check that it is running, and its url",
+    };
+  }
+  const cause =
+    status === 200 ? "answered with something other than MCP" : `answered HTTP ${status}`;
+  return {
+    cause,
+    remedy: statusRemedy(status, 'Check its url, and remove its "type" to have that detected'),
+  };
+}
+
+function statusRemedy(
+  status: number,
+  otherwise = "Check that its url is its Streamable HTTP endpoint, which often ends in /mcp",
+): string {
   if (status === 401 || status === 403) return 'Check the credentials in its "headers"';
   if (status === 429 || status >= 500) return "Look at its own log";
-  return "Check that its url is its Streamable HTTP endpoint, which often ends in /mcp";
+  return otherwise;
 }
 
 function protocolFault(error: unknown): Diagnosis {

@@ -2,10 +2,20 @@ import type { Client, RequestOptions, Transport } from "@modelcontextprotocol/cl
 import { z } from "zod";
 import { deadline } from "./timers.ts";
 
-const MOST_TOOLS = 10_000;
+const MOST_ENTRIES = 10_000;
 const MOST_PAGES = 1000;
+const MOST_CHARACTERS = 32_000_000;
 
-const page = z.object({ uncheckedTools: z.array(z.unknown()), nextCursor: z.string().nullish() });
+const LISTS = {
+  tools: { method: "tools/list", field: "uncheckedTools", needs: "tools" },
+  prompts: { method: "prompts/list", field: "prompts", needs: "prompts" },
+  resources: { method: "resources/list", field: "resources", needs: "resources" },
+  templates: { method: "resources/templates/list", field: "resourceTemplates", needs: "resources" },
+} as const;
+
+export type ListName = keyof typeof LISTS;
+
+const page = z.looseObject({ nextCursor: z.string().nullish() });
 
 /**
  * The SDK refuses a whole page for one malformed tool, and from 2026-07-28 does so whatever schema
@@ -21,31 +31,47 @@ export function shieldToolLists(transport: Transport): void {
   };
 }
 
-/** Every page or none, so that a failure halfway never reads as tools that were removed. */
-export async function listEveryTool(
+/** Every page or none, so that a failure halfway never reads as entries that were removed. */
+export async function readList(
   client: Client,
+  list: ListName,
   timeout: number,
   ended: AbortSignal,
 ): Promise<unknown[]> {
-  if (!client.getServerCapabilities()?.tools) return [];
+  if (!client.getServerCapabilities()?.[LISTS[list].needs]) return [];
   const { signal, clear } = deadline(timeout, ended);
-  return readPages(client, { timeout, signal }).finally(clear);
+  return readPages(client, list, { timeout, signal }).finally(clear);
 }
 
-async function readPages(client: Client, options: RequestOptions): Promise<unknown[]> {
+async function readPages(
+  client: Client,
+  list: ListName,
+  options: RequestOptions,
+): Promise<unknown[]> {
+  const { method, field } = LISTS[list];
   const followed = new Set<string>();
-  let tools: unknown[] = [];
+  let entries: unknown[] = [];
+  let characters = 0;
   let params: { cursor?: string } = {};
   for (;;) {
-    const answer = await client.request({ method: "tools/list", params }, page, options);
-    tools = tools.concat(answer.uncheckedTools);
-    if (tools.length > MOST_TOOLS) throw new Error(`it lists more than ${MOST_TOOLS} tools`);
+    const { [field]: more, nextCursor: cursor } = await client.request(
+      { method, params },
+      page,
+      options,
+    );
+    if (!Array.isArray(more)) throw new Error(`its list of ${list} is missing`);
+    entries = entries.concat(more);
+    if (entries.length > MOST_ENTRIES)
+      throw new Error(`it lists more than ${MOST_ENTRIES} ${list}`);
 
-    const cursor = answer.nextCursor;
     // A cursor that comes round again can only bring pages that were read.
-    if (!cursor || followed.has(cursor)) return tools;
+    if (!cursor || followed.has(cursor)) return entries;
     if (followed.add(cursor).size >= MOST_PAGES) {
       throw new Error(`its list has more than ${MOST_PAGES} pages`);
+    }
+    characters += JSON.stringify(more).length + cursor.length;
+    if (characters > MOST_CHARACTERS) {
+      throw new Error(`its list goes on past ${MOST_CHARACTERS} characters`);
     }
     params = { cursor };
   }

@@ -1,13 +1,16 @@
 import { EventEmitter, once } from "node:events";
-import { ProtocolError, SdkErrorCode, type Tool } from "@modelcontextprotocol/client";
+import { ProtocolError, type Tool } from "@modelcontextprotocol/client";
 import type { Source } from "../../mcp/catalog.ts";
+import type { LocalClient } from "../../mcp/local-client.ts";
 import type { Arguments, Call, ToolResult } from "../../mcp/tool.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Log } from "../../platform/log.ts";
 import { shorten } from "../../platform/text.ts";
 import type { ServerConfig, Timing } from "./config.ts";
-import { Connection, type Opening } from "./connection.ts";
-import { type Diagnosis, diagnose, isSdkError, NotSent, SessionExpired } from "./failures.ts";
+import { Connection } from "./connection.ts";
+import { type Diagnosis, diagnose, NotSent, SessionExpired, StreamEnded } from "./failures.ts";
+import { UpstreamLibrary } from "./library/library.ts";
+import { type Opening, tryOpenings } from "./openings.ts";
 import { createRedact, type Redact } from "./redact.ts";
 import { provedToBeUs } from "./self.ts";
 import { pause } from "./timers.ts";
@@ -18,8 +21,11 @@ export interface UpstreamOptions {
   timing: Timing;
   /** Where this process is served, so that it does not become its own upstream. */
   ownUrls: readonly string[];
+  client?: LocalClient | undefined;
   onChange(): void;
 }
+
+type Request<Answer> = (connection: Connection) => Promise<Answer>;
 
 const LONGEST_ABOUT = 60;
 
@@ -35,6 +41,7 @@ export class Upstream {
   readonly #log: Log;
   readonly #redact: Redact;
   readonly #tools: ToolSet;
+  readonly #library: UpstreamLibrary;
   readonly #events = new EventEmitter<{ attempted: [] }>().setMaxListeners(0);
   readonly #closed = new AbortController();
   readonly #running: Promise<void>;
@@ -50,6 +57,13 @@ export class Upstream {
     this.#log = options.log.child({ server: server.name });
     this.#redact = createRedact(server);
     this.#tools = new ToolSet(server.name, this.#log, (...call) => this.#call(...call));
+    this.#library = new UpstreamLibrary({
+      server: server.name,
+      patience: options.timing.library,
+      ask: (request) => this.#ask(request),
+      list: (name) => this.#use((connection) => connection.list(name)),
+      onFailure: (name, error) => this.#warnOfOldList(name, error),
+    });
     this.source = { name: server.name, status: "connecting", tools: [] };
     this.tried = once(this.#events, "attempted");
     this.#running = this.#keepConnected();
@@ -68,13 +82,16 @@ export class Upstream {
 
   async #keepConnected(): Promise<void> {
     const { signal } = this.#closed;
+    const { client } = this.#options;
+    if (client) await Promise.race([client.arrival, once(signal, "abort")]);
     for (let failures = 0; !signal.aborted; failures++) {
       const started = performance.now();
       try {
-        await this.#serve(await this.#connect());
+        await this.#serve(await tryOpenings(this.#server, (opening) => this.#open(opening)));
       } catch (error) {
-        // A session that expires after it has served is no outage: calls wait for the next.
-        const renewable = error instanceof SessionExpired && this.#serving === this.#connection;
+        // A session that ends after it has served is no outage: calls wait for the next.
+        const isOver = error instanceof SessionExpired || error instanceof StreamEnded;
+        const renewable = isOver && this.#serving === this.#connection;
         if (!signal.aborted && !renewable) this.#goDown(error);
       }
       await this.#connection?.close();
@@ -85,27 +102,10 @@ export class Upstream {
     this.#events.emit("attempted");
   }
 
-  /**
-   * Over stdio the 2025 handshake goes first, because some servers exit or fall silent at any
-   * other opening. Over HTTP the question is harmless. The other way is tried if the first is
-   * turned down.
-   */
-  async #connect(): Promise<Connection> {
-    const isProcess = this.#server.transport === "stdio";
-    try {
-      return await this.#open(isProcess ? "legacy" : "auto");
-    } catch (error) {
-      const turnedDown =
-        error instanceof ProtocolError || isSdkError(error, SdkErrorCode.EraNegotiationFailed);
-      if (!turnedDown) throw error;
-      await this.#connection?.close();
-      return this.#open(isProcess ? "auto" : "legacy");
-    }
-  }
-
   async #open(opening: Opening): Promise<Connection> {
+    if (this.#connection) await this.#connection.close();
     this.#closed.signal.throwIfAborted();
-    const connection = new Connection(this.#server, opening, this.#options.timing);
+    const connection = new Connection(this.#server, opening, this.#options);
     this.#connection = connection;
     await connection.open();
     return connection;
@@ -123,6 +123,7 @@ export class Upstream {
     let failures = 0;
     let wake = new AbortController();
     connection.onStale = () => wake.abort();
+    connection.onLibraryStale = () => this.#library.markStale();
     connection.ended.addEventListener("abort", () => wake.abort());
     for (;;) {
       connection.ended.throwIfAborted();
@@ -137,25 +138,32 @@ export class Upstream {
   /** False if the list could not be read, though the server is there and has tools to keep. */
   async #refresh(connection: Connection): Promise<boolean> {
     try {
-      const tools = await this.#tools.update(await connection.listTools());
+      const tools = await this.#tools.update(await connection.list("tools"));
       if (this.source?.status !== "ready") {
         this.#log.info(`${this.#server.name} is connected, with ${tools.length} tools.`);
       }
       this.#outage = undefined;
       this.#serving = connection;
+      this.#library.markStale();
       this.#publish({
         status: "ready",
         tools,
+        library: connection.hasLibrary ? this.#library.open : undefined,
         about: aboutFrom(connection.identity?.title, this.#server.name),
       });
       return true;
     } catch (error) {
       connection.ended.throwIfAborted();
       if (this.#serving !== connection) throw error;
-      const { cause } = this.#diagnose(error);
-      this.#log.warn(`${this.#server.name} keeps its last tools: asked for them, it ${cause}.`);
+      this.#warnOfOldList("tools", error);
       return false;
     }
+  }
+
+  #warnOfOldList(name: string, error: unknown): void {
+    if (this.#outage || this.#closed.signal.aborted) return;
+    const { cause } = this.#diagnose(error);
+    this.#log.warn(`${this.#server.name} keeps its last ${name}: asked for them, it ${cause}.`);
   }
 
   #goDown(error: unknown): void {
@@ -177,20 +185,35 @@ export class Upstream {
     this.#events.emit("attempted");
   }
 
-  async #call(tool: Tool, args: Arguments, call: Call, mayRetry = true): Promise<ToolResult> {
-    const connection = await this.#connectionFor(call);
+  async #call(tool: Tool, args: Arguments, call: Call): Promise<ToolResult> {
+    const result = await this.#ask((connection) => connection.callTool(tool, args, call), call);
+    this.#library.noteLinksIn(result);
+    return result;
+  }
+
+  /** Turns the server's failure into a sentence. `call` is given where a tool is run. */
+  async #ask<Answer>(request: Request<Answer>, call?: Call): Promise<Answer> {
     try {
-      return await connection.callTool(tool, args, call);
+      return await this.#use(request, call?.signal);
     } catch (error) {
-      if (call.signal.aborted) throw error;
-      if (mayRetry && error instanceof SessionExpired) return this.#call(tool, args, call, false);
-      const isCertain = error instanceof ProtocolError || error instanceof NotSent;
+      if (error instanceof Refusal || call?.signal.aborted) throw error;
+      const isCertain = !call || error instanceof ProtocolError || error instanceof NotSent;
       const doubt = isCertain ? "" : "; the call may have taken effect";
       throw new Refusal(`The server ${this.#server.name} ${this.#diagnose(error).cause}${doubt}.`);
     }
   }
 
-  async #connectionFor({ signal }: Call): Promise<Connection> {
+  /** A request is sent again, once, only if the server turned it away unread. */
+  async #use<Answer>(request: Request<Answer>, signal?: AbortSignal): Promise<Answer> {
+    try {
+      return await request(await this.#connectionFor(signal));
+    } catch (error) {
+      if (!(error instanceof SessionExpired) || signal?.aborted) throw error;
+      return request(await this.#connectionFor(signal));
+    }
+  }
+
+  async #connectionFor(signal: AbortSignal | undefined): Promise<Connection> {
     while (!this.#outage && !this.#closed.signal.aborted) {
       if (this.#serving && !this.#serving.ended.aborted) return this.#serving;
       await once(this.#events, "attempted", { signal });

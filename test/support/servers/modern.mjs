@@ -3,13 +3,14 @@ import { fileURLToPath } from "node:url";
 import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 
-export function createModern(tools, call) {
+export function createModern(tools, call, setUp) {
   const capabilities = { tools: { listChanged: true } };
   const server = new Server({ name: "modern", version: "1.0.0" }, { capabilities });
   server.setRequestHandler("tools/list", () => ({ tools }));
   server.setRequestHandler("tools/call", ({ params }, { mcpReq, http }) =>
     call(params, mcpReq, http?.req?.headers),
   );
+  setUp?.(server);
   return server;
 }
 

@@ -12,7 +12,9 @@ const answers = {
   }),
   "tools/list": () => ({ tools }),
   "tools/call": ({ name }) =>
-    name === "crash" ? process.exit(3) : { content: [{ type: "text", text: `${process.pid}` }] },
+    name === "crash"
+      ? process.exit(3)
+      : { content: [{ type: "text", text: `${process.pid}`.padEnd(process.env.PADDING ?? 0) }] },
 };
 
 console.log("Starting up, on the wrong stream");

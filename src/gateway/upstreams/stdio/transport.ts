@@ -5,10 +5,9 @@ import {
   serializeMessage,
   type Transport,
 } from "@modelcontextprotocol/client";
-import type { StdioServer } from "../config.ts";
+import { MESSAGE_LIMIT, type StdioServer, TOO_LARGE } from "../config.ts";
 import { type ProcessTree, startProcessTree } from "./process-tree.ts";
 
-const LARGEST_MESSAGE_MIB = 64;
 const STDERR_KEPT = 16_000;
 
 /** What went wrong with a server's process. The message reads on from the server's name. */
@@ -28,7 +27,7 @@ export class ProcessTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
 
   readonly #server: StdioServer;
-  readonly #unread = new ReadBuffer({ maxBufferSize: LARGEST_MESSAGE_MIB * 2 ** 20 });
+  readonly #unread = new ReadBuffer({ maxBufferSize: MESSAGE_LIMIT });
   #tree: ProcessTree | undefined;
   #stderr = "";
   #ending: string | undefined;
@@ -90,7 +89,7 @@ export class ProcessTransport implements Transport {
     try {
       this.#unread.append(chunk);
     } catch {
-      this.#end(`sent a message of more than ${LARGEST_MESSAGE_MIB} MiB`);
+      this.#end(TOO_LARGE);
     }
     for (;;) {
       try {

@@ -44,9 +44,8 @@ export function serveStdio({
 
   /** The latest. A client may ask what we speak, and then open in the other era. */
   let server: Server | undefined;
-  let hasArrived = false;
   function toolsChanged(): void {
-    if (hasArrived) server?.sendToolListChanged().catch(() => {});
+    if (client.askable) server?.sendToolListChanged().catch(() => {});
   }
   onCatalogChange(toolsChanged);
 
@@ -71,10 +70,8 @@ export function serveStdio({
     const declared = message.params?._meta?.[CLIENT_CAPABILITIES_META_KEY];
     // The SDK may still be working through the messages before this one.
     await nextTurn();
-    if (hasArrived || !server) return;
-    hasArrived = true;
-    client.emit(
-      "arrived",
+    if (client.askable || !server) return;
+    client.arrive(
       declared
         ? askWithinCalls(questions, declared as ClientCapabilities, client)
         : askByRequest(server),
@@ -93,7 +90,7 @@ export function serveStdio({
   const { onmessage, onclose } = transport;
   transport.onmessage = (message) => {
     onmessage?.(message);
-    if (!hasArrived) void noteArrival(message);
+    if (!client.askable) void noteArrival(message);
   };
 
   return new Promise((resolve) => {
