@@ -7,6 +7,7 @@ const databases =
 /** These touch no SQL of their own, so one database is enough. */
 const DATABASE_AGNOSTIC = [
   "test/platform/**",
+  "test/protocol/**",
   "test/repository/**",
   "test/upstreams/**",
   "test/search/**",

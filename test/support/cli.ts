@@ -69,16 +69,15 @@ export class Cli {
     return Object.assign(server, { stop, url: /listening on (\S+)/.exec(server.stdout)[1] });
   }
 
+  /** What a client needs to start `stdio`. */
+  stdioCommand(...args) {
+    const argv = this.#argv(["stdio", ...args]);
+    return { command: process.execPath, args: argv, env: this.env, stderr: "ignore" };
+  }
+
   /** A client of `stdio`, until the test ends. */
   async stdio(...args) {
-    const client = await TestClient.over(
-      new StdioClientTransport({
-        command: process.execPath,
-        args: this.#argv(["stdio", ...args]),
-        env: this.env,
-        stderr: "ignore",
-      }),
-    );
+    const client = await TestClient.over(new StdioClientTransport(this.stdioCommand(...args)));
     onTestFinished(() => client.close());
     return client;
   }

@@ -4,7 +4,7 @@ import { packagePath } from "../../src/platform/package.ts";
 import { readSettings } from "../../src/platform/settings.ts";
 
 export default async function setup({ provide }) {
-  for (const name of ["TEST_DATABASE_URL", "TEST_REDIS_URL", "TEST_S3_URL"]) {
+  for (const name of ["TEST_DATABASE_URL", "TEST_REDIS_URL", "TEST_S3_URL", "TEST_PYTHON"]) {
     if (process.env.CI && !process.env[name]) throw new Error(`CI must set ${name}.`);
   }
   // The command and the model's process run from dist/.
