@@ -7,6 +7,7 @@ import { inScene } from "./scene.ts";
 import { type BlipOptions, blipsAtScale } from "./speed/blips.ts";
 import { footprint } from "./speed/footprint.ts";
 import { graphAgainstScan } from "./speed/graph.ts";
+import { manyServers } from "./speed/many-servers.ts";
 import type { Rig, Row } from "./speed/row.ts";
 import { searchAtScale, searchBesidePeers } from "./speed/search.ts";
 import { throughput } from "./speed/throughput.ts";
@@ -18,6 +19,7 @@ const PARTS: Record<string, (rig: Rig, options: BlipOptions) => Promise<Row[]>> 
   throughput,
   upstream: addedToUpstreamCall,
   footprint,
+  servers: manyServers,
   graph: graphAgainstScan,
   blips: blipsAtScale,
 };
