@@ -11,7 +11,7 @@ const PYTHON = process.env.TEST_PYTHON;
 
 const SEEN = {
   before: RADAR_TOOLS,
-  result: expect.objectContaining({ user: expect.anything() }),
+  result: expect.objectContaining({ email: expect.stringContaining("@") }),
   after: [...RADAR_TOOLS, "whoami"],
 };
 
