@@ -53,6 +53,11 @@ export interface Context extends Workspace {
   actor: Actor;
 }
 
+/** For what a visitor without an account may read too. */
+export interface Onlooker extends Workspace {
+  actor: Actor | undefined;
+}
+
 /** A context inside a transaction. Its clock stands still, so that one change has one time. */
 export interface Change extends Context {
   db: Tx;

@@ -74,6 +74,13 @@ export function decideAdr(
   });
 }
 
+/** What can still be decided about an ADR in this lane. */
+export function decisionsFrom(lane: AdrLane): Decision[] {
+  return DECISIONS.filter((decision) =>
+    MOVES.some(([from, to]) => from === lane && to === LANE_AFTER[decision]),
+  );
+}
+
 /** Refuses a lane move that is no decision, and gives one its effects. Returns the ids repealed. */
 export async function followMove(
   change: Change,

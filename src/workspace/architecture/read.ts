@@ -49,9 +49,13 @@ function around(register: Register, boundary: Boundary): Register {
 }
 
 function presentPage(register: Register, page: Blip, { view, outline }: Reading): object {
-  const markdown = render(parseMarkers(page.body), (marker) => shown(register, marker, view));
+  const markdown = textOf(register, page, view);
   const text = outline ? { headings: headingsIn(markdown) } : { markdown };
   return { id: page.id, title: page.title, updatedAt: isoTime(page.updatedAt), ...text };
+}
+
+export function textOf(register: Register, { body }: Blip, view: Reading["view"]): string {
+  return render(parseMarkers(body), (marker) => shown(register, marker, view));
 }
 
 function shown({ adrs }: Register, marker: Marker, view: Reading["view"]): string {

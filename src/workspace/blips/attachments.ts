@@ -8,7 +8,7 @@ import type { StoredFile } from "../model.ts";
 
 export const ATTACHMENT_LIMIT = 12;
 export const FILENAME_LENGTH = 255;
-const SIZE_LIMIT = 25 * 1024 * 1024;
+export const SIZE_LIMIT = 25 * 1024 * 1024;
 
 /** Printable ASCII only, since it is sent back in a header. */
 const MEDIA_TYPE = /^[\w.+-]+\/[\w!#$&^.+-]+(?: *;[ -~]*)?$/;

@@ -1,8 +1,8 @@
 import { sql } from "kysely";
-import type { Context } from "../context.ts";
+import type { Onlooker } from "../context.ts";
 import type { Reaction } from "../model.ts";
 
-const MARKS: Record<Reaction, { emoji: string; label: string }> = {
+export const MARKS: Record<Reaction, { emoji: string; label: string }> = {
   up: { emoji: "👍", label: "Thumbs up" },
   down: { emoji: "👎", label: "Thumbs down" },
   heart: { emoji: "❤️", label: "Love it" },
@@ -23,7 +23,7 @@ export interface Tally {
 
 /** By blip id, for those that have any. */
 export async function talliesOf(
-  { db, actor }: Context,
+  { db, actor }: Onlooker,
   blipIds: string[],
 ): Promise<Map<string, Tally[]>> {
   const rows = await db
@@ -32,7 +32,7 @@ export async function talliesOf(
       "blipId",
       "reaction",
       fn.countAll<number>().as("count"),
-      sql<number>`count(*) filter (where "userId" = ${actor.user.id})`.as("own"),
+      sql<number>`count(*) filter (where "userId" = ${actor?.user.id ?? null})`.as("own"),
     ])
     .where("blipId", "in", blipIds)
     .groupBy(["blipId", "reaction"])

@@ -52,8 +52,11 @@ const replyAt = sql<number>`case when parent.id is null then 0 else comments."cr
 const ORDER = sql.join([threadAt, threadId, replyAt, sql`comments.id`]);
 const position = z.tuple([z.int(), uuid, z.int(), uuid]);
 
-/** Oldest first, with each reply under the remark that it answers. */
-async function threadedPage(db: Db, { blipId, limit, cursor }: Listing): Promise<Page<Comment>> {
+/** Oldest first, with each reply under the remark that it answers. Checks no access. */
+export async function threadedPage(
+  db: Db,
+  { blipId, limit, cursor }: Listing,
+): Promise<Page<Comment>> {
   const start = readCursor(cursor, position);
   const rows = await db
     .selectFrom("comments")

@@ -5,14 +5,11 @@ import { attributed, attribution } from "../bylines.ts";
 import { cursor } from "../cursor.ts";
 import { defineTool } from "../define-tool.ts";
 import { blipId, pageLimit, uuid } from "../fields.ts";
+import { body } from "./fields.ts";
 import { listComments as presentComments } from "./list.ts";
 import * as comments from "./service.ts";
 
 const commentId = uuid.describe("From list_comments.");
-const body = z
-  .string()
-  .max(10_000)
-  .refine((text) => text.trim() !== "", "must not be blank");
 
 export const listComments = defineTool({
   name: "list_comments",

@@ -1,14 +1,10 @@
 import { z } from "zod";
-import { webUrl } from "../blips/fields.ts";
 import { defineTool } from "../define-tool.ts";
 import { radarId, uuid } from "../fields.ts";
+import { feedUrl, lookback } from "./fields.ts";
 import * as feeds from "./service.ts";
 
 const feedId = uuid.describe("From list_feeds.");
-const lookback = z.enum(["day", "week", "month", "year", "forever"]);
-
-/** In its normal spelling and without a fragment, so that one feed has one URL. */
-const feedUrl = webUrl.transform((text) => new URL(text).href.replace(/#.*/, ""));
 
 export const listFeeds = defineTool({
   name: "list_feeds",

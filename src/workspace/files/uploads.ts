@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { DAY, MINUTE, SECOND } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type Db, write } from "../../storage/database.ts";
-import { essenceOf } from "../blips/attachments.ts";
+import { essenceOf, type Upload } from "../blips/attachments.ts";
 import { openDestination } from "../blips/open.ts";
 import { type Change, type Context, transact, type Workspace } from "../context.ts";
 import type { StoredFile } from "../model.ts";
@@ -37,11 +37,38 @@ interface Ticket {
 }
 
 /** A null radar is the drop box, which need not exist yet. */
-export function createTicket(
+export async function createTicket(
   context: Context,
   radarId: string | null,
   file: Omit<NewFile, "role">,
 ): Promise<Ticket> {
+  const { id } = await reserveAttachment(context, radarId, file);
+  return {
+    key: id,
+    url: signLink(context, "upload", id, TICKET_LIFE),
+    method: "PUT",
+    headers: { "Content-Type": file.contentType },
+    expiresIn: TICKET_LIFE / SECOND,
+  };
+}
+
+/** A ticket and its upload in one step, for a caller that holds the file. */
+export async function storeUpload(
+  context: Context,
+  radarId: string | null,
+  fields: Omit<NewFile, "role">,
+  bytes: AsyncIterable<Uint8Array>,
+): Promise<Upload> {
+  const file = await reserveAttachment(context, radarId, fields);
+  await writeOnce(context, file, bytes);
+  return { key: file.id, ...fields };
+}
+
+function reserveAttachment(
+  context: Context,
+  radarId: string | null,
+  file: Omit<NewFile, "role">,
+): Promise<StoredFile> {
   if (REFUSED_TYPES.has(essenceOf(file.contentType))) {
     throw new Refusal(
       "HTML, XHTML, SVG and Windows programs cannot be attached: send a PDF, a PNG or a ZIP instead.",
@@ -49,14 +76,7 @@ export function createTicket(
   }
   return transact(context, async (change) => {
     if (radarId) await openDestination(change, radarId);
-    const { id } = await reserveFile(change, { ...file, role: "attachment" });
-    return {
-      key: id,
-      url: signLink(change, "upload", id, TICKET_LIFE),
-      method: "PUT",
-      headers: { "Content-Type": file.contentType },
-      expiresIn: TICKET_LIFE / SECOND,
-    };
+    return reserveFile(change, { ...file, role: "attachment" });
   });
 }
 

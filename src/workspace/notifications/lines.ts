@@ -107,6 +107,13 @@ export function excerptOf({ kind, blipText, commentText }: Line): string | undef
   return shorten(oneLine(text ?? ""), EXCERPT_LENGTH) || undefined;
 }
 
+/** The console's page for what it refers to. A failing portal belongs to no radar. */
+export function pathOf({ blipId, radarId, topicId }: Line | PresentedLine): string {
+  if (blipId) return `/blips/${blipId}`;
+  if (radarId) return `/radars/${radarId}`;
+  return topicId ? `/topics/${topicId}` : "/settings/connections";
+}
+
 function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }

@@ -1,7 +1,7 @@
 import { messageOf } from "../../platform/errors.ts";
 import { isBounce, type Letter } from "../../platform/mailer.ts";
 import type { Change, Workspace, WorkspaceJob } from "../context.ts";
-import { excerptOf, type Line, loadLines, summaryOf } from "./lines.ts";
+import { excerptOf, type Line, loadLines, pathOf, summaryOf } from "./lines.ts";
 import type { Notification } from "./model.ts";
 import { emailPreferencesOf } from "./settings.ts";
 
@@ -55,9 +55,4 @@ function compose({ appUrl }: Workspace, line: Line): Omit<Letter, "to"> {
     `Choose what is mailed to you: ${appUrl}/settings/notifications`,
   ];
   return { subject, text: paragraphs.filter(Boolean).join("\n\n") };
-}
-
-function pathOf({ blipId, radarId, topicId }: Line): string {
-  if (blipId) return `/blips/${blipId}`;
-  return radarId ? `/radars/${radarId}` : `/topics/${topicId}`;
 }

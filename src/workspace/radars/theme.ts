@@ -41,7 +41,7 @@ const PLAIN: Theme = {
 };
 
 /** How each differs from the plain theme. */
-const PRESETS = {
+export const PRESETS = {
   plain: {},
   paper: { surface: "paper", chromeFont: "sans", density: "roomy" },
   press: {

@@ -18,22 +18,41 @@ const HOW_TO_FILE =
   "and a lane as status if you wish. To clear it without moving it, set its state to done or dropped.";
 const NO_DROP_BOX_NOTE = "There is no drop box yet. The first drop makes one.";
 
-export async function listRadars(
+export interface ListedRadar extends ReadableRadar {
+  blipCount: number;
+  topic: TopicLabel | undefined;
+}
+
+/** The readable radars that `wanted` keeps, most recently active first. */
+export async function radarsWithCounts(
   context: Context,
-  { includeArchived, template }: { includeArchived: boolean; template?: TemplateId },
-): Promise<object[]> {
-  const radars = (await freshestFirst(context))
-    .filter((radar) => includeArchived || !radar.archived)
-    .filter((radar) => !template || radar.template === template);
+  wanted: (radar: Radar) => boolean,
+): Promise<ListedRadar[]> {
+  const radars = (await freshestFirst(context)).filter(wanted);
   const ids = radars.map(({ id }) => id);
   await settleArchive(context, ids);
   const counts = await liveBlipCounts(context.db, ids);
   const topicOf = await topicLabeller(context);
   return radars.map((radar) => ({
+    ...radar,
+    blipCount: counts.get(radar.id) ?? 0,
+    topic: topicOf(radar),
+  }));
+}
+
+export async function listRadars(
+  context: Context,
+  { includeArchived, template }: { includeArchived: boolean; template?: TemplateId },
+): Promise<object[]> {
+  const radars = await radarsWithCounts(
+    context,
+    (radar) => (includeArchived || !radar.archived) && (!template || radar.template === template),
+  );
+  return radars.map((radar) => ({
     id: radar.id,
     name: radar.name,
     tagline: radar.tagline,
-    blipCount: counts.get(radar.id) ?? 0,
+    blipCount: radar.blipCount,
     lastBlipAt: isoTime(radar.lastBlipAt),
     visibility: radar.visibility,
     kind: radarKind(radar),
@@ -41,7 +60,7 @@ export async function listRadars(
     role: radar.role,
     canWrite: canWrite(radar),
     isDropBox: radar.isDropBox || undefined,
-    topic: topicOf(radar),
+    topic: radar.topic,
     accessVia: radar.via === "topic" ? "topic" : undefined,
   }));
 }
@@ -65,10 +84,15 @@ export async function readDropBox(
   const states = STATES.filter((state) => includeHandled || !CLOSED_STATES.includes(state));
   const page = await readPage(context, await viewOf(context, box), { ...paging, states });
   const topicOf = await topicLabeller(context);
-  const radars = (await freshestFirst(context))
-    .filter((radar) => canWrite(radar) && !radar.archived && radar.id !== box.id)
+  const radars = (await destinations(context))
+    .filter((radar) => radar.id !== box.id)
     .map((radar) => presentDestination(radar, topicOf(radar)));
   return { radarId: box.id, radarName: box.name, ...page, radars, howToFile: HOW_TO_FILE };
+}
+
+/** The radars that the actor can file a blip in. */
+export async function destinations(context: Context): Promise<ReadableRadar[]> {
+  return (await freshestFirst(context)).filter((radar) => canWrite(radar) && !radar.archived);
 }
 
 function presentDestination(radar: Radar, topic?: TopicLabel): object {

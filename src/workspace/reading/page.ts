@@ -7,7 +7,7 @@ import type { Tables } from "../../storage/tables/index.ts";
 import { type Condition, carriesAnyTag, isOneOf, where } from "../blips/conditions.ts";
 import { type BlipSummary, summarizeBlips } from "../blips/summaries.ts";
 import type { Context } from "../context.ts";
-import { pageOf, readCursor } from "../cursor.ts";
+import { type Page, pageOf, readCursor } from "../cursor.ts";
 import { uuid } from "../fields.ts";
 import { type Kind, STATES, type State } from "../model.ts";
 import { normalizeTag } from "../tags.ts";
@@ -51,7 +51,12 @@ export async function readPage(
   view: View,
   request: PageRequest,
 ): Promise<{ blips: BlipSummary[]; nextCursor: string | null }> {
-  const { db } = context;
+  const { items, nextCursor } = await findPage(context.db, view, request);
+  return { blips: await summarizeBlips(context, items), nextCursor };
+}
+
+/** The ids of a page's blips. */
+export async function findPage(db: Db, view: View, request: PageRequest): Promise<Page<string>> {
   const listing = listingFor(view, request);
   const { order, start, size } = listing;
   const candidates = (await shortlist(db, view, request, listing)) ?? allMatches(db, view, request);
@@ -71,13 +76,7 @@ export async function readPage(
     order: order.name,
     ...row,
   }));
-  return {
-    blips: await summarizeBlips(
-      context,
-      items.map(({ id }) => id),
-    ),
-    nextCursor,
-  };
+  return { items: items.map(({ id }) => id), nextCursor };
 }
 
 function listingFor({ radar }: View, { sort, updatedSince, cursor, limit }: PageRequest): Listing {

@@ -1,7 +1,7 @@
 import { readableRadars } from "../access/readable.ts";
 import { settleArchive } from "../blips/archive.ts";
 import { type Condition, isOneOf, matchesFilter, sourcesOf } from "../blips/conditions.ts";
-import type { Context } from "../context.ts";
+import type { Context, Workspace } from "../context.ts";
 import type { Radar } from "../model.ts";
 
 /** The blips that a radar shows one reader: its own or, if it is smart, those of others. */
@@ -13,9 +13,16 @@ export interface View {
 }
 
 export async function viewOf(context: Context, radar: Radar): Promise<View> {
-  const { id, filter } = radar;
-  const sourceIds = filter ? sourcesOf(filter, await readableRadars(context)) : [id];
+  const { filter } = radar;
+  if (!filter) return standardView(context, radar);
+  const sourceIds = sourcesOf(filter, await readableRadars(context));
   await settleArchive(context, sourceIds);
-  const shows = filter ? matchesFilter(context.db, filter, sourceIds) : isOneOf("radarId", [id]);
-  return { radar, sourceIds, shows };
+  return { radar, sourceIds, shows: matchesFilter(context.db, filter, sourceIds) };
+}
+
+/** A standard radar shows every reader the same. */
+export async function standardView(workspace: Workspace, radar: Radar): Promise<View> {
+  const sourceIds = [radar.id];
+  await settleArchive(workspace, sourceIds);
+  return { radar, sourceIds, shows: isOneOf("radarId", sourceIds) };
 }

@@ -13,7 +13,8 @@ export function setVisibility(
 ): Promise<Radar> {
   return transact(context, async (change) => {
     const radar = await openRadar(change, id, "owner");
-    if (visibility === "public" || rotateLink) requirePublishable(radar);
+    const obstacle = (visibility === "public" || rotateLink) && whyUnpublishable(radar);
+    if (obstacle) throw new Refusal(obstacle);
 
     const needsSlug = rotateLink || (visibility === "public" && radar.publicSlug === null);
     const publicSlug = needsSlug ? newPublicSlug() : radar.publicSlug;
@@ -27,16 +28,9 @@ export function publicUrl({ appUrl }: Context, { visibility, publicSlug }: Radar
   return visibility === "public" ? `${appUrl}/r/${publicSlug}` : null;
 }
 
-function requirePublishable({ isDropBox, filter, everHelpdesk }: Radar): void {
-  if (isDropBox) {
-    throw new Refusal("The drop box cannot be published: move its blips to another radar.");
-  }
-  if (filter) {
-    throw new Refusal("A smart radar cannot be published: publish a radar that it draws on.");
-  }
-  if (everHelpdesk) {
-    throw new Refusal(
-      "A radar that is or ever was a Helpdesk cannot be published, since it may hold what clients wrote.",
-    );
-  }
+export function whyUnpublishable({ isDropBox, filter, everHelpdesk }: Radar): string | undefined {
+  if (isDropBox) return "The drop box cannot be published: move its blips to another radar.";
+  if (filter) return "A smart radar cannot be published: publish a radar that it draws on.";
+  if (!everHelpdesk) return undefined;
+  return "A radar that is or ever was a Helpdesk cannot be published, since it may hold what clients wrote.";
 }

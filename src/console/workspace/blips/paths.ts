@@ -1,0 +1,21 @@
+import { useView } from "../../kit/index.ts";
+
+interface Paths {
+  blip(id: string): string;
+  attachment(id: string): string;
+  tag(tag: string): string;
+}
+
+/** On a public page, links stay under the public link. */
+export function usePaths(): Paths {
+  const slug = useView().visit.param("slug");
+  const root = slug && `/r/${slug}`;
+  return {
+    blip: (id) => `${root}/blips/${id}`,
+    attachment: (id) => `${root}/attachments/${id}`,
+    tag: (tag) =>
+      root
+        ? `${root}?${new URLSearchParams({ tag })}`
+        : `/search?${new URLSearchParams({ q: `tag:${tag}` })}`,
+  };
+}

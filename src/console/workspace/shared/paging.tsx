@@ -1,0 +1,35 @@
+import type { VNode } from "preact";
+import { LinkButton, type PublicVisit, useView } from "../../kit/index.ts";
+
+export const PAGE_SIZE = 50;
+
+/** A parameter of the address, unless it is blank. */
+export function asked({ query }: PublicVisit, name: string): string | undefined {
+  return query.get(name)?.trim() || undefined;
+}
+
+export function paging(visit: PublicVisit): { limit: number; cursor: string | undefined } {
+  return { limit: PAGE_SIZE, cursor: asked(visit, "cursor") };
+}
+
+/** This page with some parameters changed. It starts over unless a cursor is among them. */
+export function withQuery(
+  { http, query }: PublicVisit,
+  changes: Record<string, string | undefined>,
+): string {
+  const all = Object.entries({ ...Object.fromEntries(query), cursor: undefined, ...changes });
+  const search = new URLSearchParams(all.filter((pair): pair is [string, string] => !!pair[1]));
+  return search.size > 0 ? `${http.path}?${search}` : http.path;
+}
+
+export function Pager({ next }: { next: string | null }): VNode | null {
+  const { visit } = useView();
+  const isLater = visit.query.has("cursor");
+  if (!next && !isLater) return null;
+  return (
+    <nav class="row" aria-label="Pages">
+      {isLater && <LinkButton href={withQuery(visit, {})}>First page</LinkButton>}
+      {next && <LinkButton href={withQuery(visit, { cursor: next })}>Next page</LinkButton>}
+    </nav>
+  );
+}

@@ -1,0 +1,58 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useId } from "preact/hooks";
+import { Icon } from "../../kit/index.ts";
+
+interface Parent {
+  children?: ComponentChildren;
+}
+
+/** A row of short facts. */
+export function Facts({ children }: Parent): VNode {
+  return <div class="facts">{children}</div>;
+}
+
+interface TileProps extends Parent {
+  href: string;
+  title: string;
+  emblem: VNode;
+  text?: string | null;
+}
+
+/** A card that is one link, for a grid of class `tiles`. Its children are its facts. */
+export function Tile({ href, title, emblem, text, children }: TileProps): VNode {
+  return (
+    <article class="tile">
+      {emblem}
+      <div>
+        <a href={href}>{title}</a>
+        {text && <p class="muted small">{text}</p>}
+        <Facts>{children}</Facts>
+      </div>
+    </article>
+  );
+}
+
+/** A button that opens a form over the page. It opens again if the form comes back refused. */
+export function NewThing({ title, children }: Parent & { title: string }): VNode {
+  const id = useId();
+  return (
+    <>
+      <button type="button" class="button primary" popovertarget={id}>
+        <Icon name="plus" />
+        {title}
+      </button>
+      <div id={id} popover="auto" class="sheet" role="dialog" aria-label={title}>
+        <h2>{title}</h2>
+        {children}
+      </div>
+    </>
+  );
+}
+
+/**
+ * The revision that an edit starts from. In a form's `hidden` it would tell two revisions' forms
+ * apart, and what was typed would be lost when a stale edit is refused.
+ */
+export function Revision({ name, value }: { name: string; value: number | undefined }): VNode {
+  return <input type="hidden" name={name} value={value ?? ""} />;
+}

@@ -1,0 +1,29 @@
+import { z } from "zod";
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}
+
+export function capitalized(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1);
+}
+
+export interface Option {
+  value: string;
+  label: string;
+}
+
+export function wordOptions(words: readonly string[]): Option[] {
+  return words.map((value) => ({ value, label: capitalized(value).replaceAll("_", " ") }));
+}
+
+export function labelOptions(labels: Record<string, string>): Option[] {
+  return Object.entries(labels).map(([value, label]) => ({ value, label }));
+}
+
+export function nameOptions(things: readonly { id: string; name: string }[]): Option[] {
+  return things.map(({ id, name }) => ({ value: id, label: name }));
+}
+
+/** A field that holds several words, with commas or white space between them. */
+export const wordList = z.string().transform((text) => text.split(/[\s,]+/).filter(Boolean));
