@@ -50,7 +50,9 @@ export async function submit(
   }
 }
 
-/** A refusal may name the tool that lists ids, which is no help in a browser. */
+/** A refusal may name a tool to call or an argument to pass, which is no help in a browser. */
 export function forPeople({ message }: Refusal): string {
-  return message.replace(/ \([^()]* gives valid ids\)/, "");
+  return message
+    .replace(/ \([^()]* (gives valid [a-z ]+|lists them)\)/, "")
+    .replace(/: [^:]*\b(basedOn|expectedRevision)\b.*/s, ".");
 }

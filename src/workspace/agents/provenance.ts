@@ -27,7 +27,9 @@ export async function authorsOf(db: Db, rows: { authorId: string | null }[]): Pr
   };
 }
 
-export function presentProvenance(row: Provenance, authorOf: AuthorOf): object {
+export type PresentedProvenance = Omit<Provenance, "authorId"> & { author: Author };
+
+export function presentProvenance(row: Provenance, authorOf: AuthorOf): PresentedProvenance {
   const { source, authorId, harness, clientLabel } = row;
   return { source, author: authorOf(authorId), harness, clientLabel };
 }

@@ -1,10 +1,11 @@
 import { DAY, isoTime } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { byName, compareText } from "../../platform/text.ts";
+import type { BlipSummary } from "../blips/summaries.ts";
 import type { Context } from "../context.ts";
 import type { Radar } from "../model.ts";
 import { lanesOf } from "../radars/templates.ts";
-import { compileSearch, explain } from "../search/compile.ts";
+import { compileSearch, explain, type Search } from "../search/compile.ts";
 import { countByDay, countByLane, type LaneCount, totalOf } from "../search/counts.ts";
 import { startOfDay } from "../search/dates.ts";
 import { searchPage } from "../search/page.ts";
@@ -13,11 +14,36 @@ import type { WidgetQuery } from "./fields.ts";
 import { findWidget } from "./layout.ts";
 import { openDashboard } from "./store.ts";
 
+interface RadarGroup {
+  radarId: string;
+  name: string;
+  total: number;
+}
+
+interface LaneGroup extends RadarGroup {
+  status: string | null;
+  label: string;
+}
+
+interface Activity {
+  activity: { date: string; count: number }[];
+  activityRange: { days: number; timezone: "UTC"; from: string; to: string };
+}
+
+export interface QueryResult extends Partial<Activity>, Pick<Search, "text" | "problems"> {
+  total: number;
+  items: BlipSummary[];
+  nextCursor: string | null;
+  radarGroups?: RadarGroup[];
+  laneGroups?: LaneGroup[];
+  unresolved: boolean;
+}
+
 export async function readWidget(
   context: Context,
   dashboardId: string,
   id: string,
-): Promise<object> {
+): Promise<QueryResult> {
   const { widgets } = await openDashboard(context, dashboardId);
   const { config, radarId } = findWidget(widgets, id);
   if (config.type === "query") return runQuery(context, config);
@@ -27,7 +53,7 @@ export async function readWidget(
 export async function runQuery(
   context: Context,
   request: WidgetQuery & { cursor?: string },
-): Promise<object> {
+): Promise<QueryResult> {
   const { query, cursor, groupByRadar, display = "list", limit = 12, activityDays = 30 } = request;
   const page = display === "list" ? await searchPage(context, { query, limit, cursor }) : undefined;
   const search = page?.search ?? (await compileSearch(context, { query }, context.now()));
@@ -57,12 +83,12 @@ function withMatches(radars: Radar[], counts: LaneCount[]): CountedRadar[] {
   return byName([...byId.values()].filter((radar) => radar.counts.length > 0));
 }
 
-function radarGroup({ id, name, counts }: CountedRadar): object {
+function radarGroup({ id, name, counts }: CountedRadar): RadarGroup {
   return { radarId: id, name, total: totalOf(counts) };
 }
 
 /** A status is left over when its blips came from another template, whose lane it was. */
-function laneGroups(radar: CountedRadar): object[] {
+function laneGroups(radar: CountedRadar): LaneGroup[] {
   const totals = new Map(radar.counts.map(({ status, count }) => [status, count]));
   const lanes = lanesOf(radar);
   const leftovers = [...totals.keys()]
@@ -84,7 +110,7 @@ async function activityOf(
   { db, now }: Context,
   selection: Selection,
   days: number,
-): Promise<object> {
+): Promise<Activity> {
   const to = startOfDay(now()) + DAY;
   const from = to - days * DAY;
   const counts = await countByDay(db, selection, from, days);

@@ -111,7 +111,7 @@ export function excerptOf({ kind, blipText, commentText }: Line): string | undef
 export function pathOf({ blipId, radarId, topicId }: Line | PresentedLine): string {
   if (blipId) return `/blips/${blipId}`;
   if (radarId) return `/radars/${radarId}`;
-  return topicId ? `/topics/${topicId}` : "/settings/connections";
+  return topicId ? `/topics/${topicId}` : "/settings/portals";
 }
 
 function oneLine(text: string): string {

@@ -33,7 +33,7 @@ const newSubscription = z.object({
   events: z.array(z.enum(SUBSCRIBED_EVENTS)).min(1).max(SUBSCRIBED_EVENTS.length),
 });
 
-interface Place {
+export interface Place {
   radarId: string;
   subscriptionId: string;
 }
@@ -49,6 +49,10 @@ export async function listSubscriptions(
   radarId: string,
 ): Promise<Subscription[]> {
   return (await receiversOn(context, radarId)).map(present);
+}
+
+export async function getSubscription(context: Context, place: Place): Promise<Subscription> {
+  return present(await openSubscription(context, place));
 }
 
 export async function listAttempts(context: Context, place: Place): Promise<PresentedAttempt[]> {

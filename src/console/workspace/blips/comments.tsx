@@ -11,6 +11,7 @@ import {
 } from "../../../workspace/comments/service.ts";
 import type { Page } from "../../../workspace/cursor.ts";
 import { uuid } from "../../../workspace/fields.ts";
+import { digestOf, releaseReply } from "../../../workspace/helpdesk/release.ts";
 import type { Blip, Comment } from "../../../workspace/model.ts";
 import { type Writer, writersOf } from "../../../workspace/reading/cards.ts";
 import {
@@ -72,7 +73,16 @@ const remove = defineAction({
   },
 });
 
-export const COMMENT_ACTIONS = [write, rewrite, remove];
+const release = defineAction({
+  name: "release",
+  input: z.object({ commentId: uuid, digest: z.string() }),
+  async run(visit, { commentId, digest }) {
+    await releaseReply(visit, commentId, digest);
+    return "Released. The client can now read the reply.";
+  },
+});
+
+export const COMMENT_ACTIONS = [write, rewrite, remove, release];
 
 interface CommentsProps {
   thread: Thread;
@@ -94,7 +104,12 @@ export function Comments({ thread, controls, children }: CommentsProps): VNode {
               <Badge tone="warning">Awaits release</Badge>
             )}
           </Facts>
-          <Markdown text={comment.body} />
+          {/* Between staff and a client, Markdown could hide a part of what is really sent. */}
+          {comment.visibility === "internal" ? (
+            <Markdown text={comment.body} />
+          ) : (
+            <p class="plain-text">{comment.body}</p>
+          )}
           {controls?.(comment)}
         </article>
       ))}
@@ -147,6 +162,16 @@ function Controls({
   const isEditable = comment.authorId === visit.actor.user.id && comment.visibility !== "client";
   return (
     <div class="controls">
+      {comment.visibility === "client_pending" && radar.role === "owner" && (
+        <ActionButton
+          action={release}
+          hidden={{ commentId, digest: digestOf(comment.body) }}
+          variant="primary"
+          small
+        >
+          Release to the client
+        </ActionButton>
+      )}
       {radar.commentsEnabled && (
         <Disclosure summary="Reply">
           <Form action={write} hidden={{ parentId: commentId }}>

@@ -4,6 +4,8 @@ import { DECISIONS, decideAdr, decisionsFrom } from "../../../workspace/architec
 import {
   type Adr,
   type AdrLane,
+  type Boundary,
+  type Contract,
   type Element,
   findElement,
   type Register,
@@ -106,7 +108,7 @@ function Elements({ register }: { register: Register }): VNode {
   };
   return (
     <Card title="Boundaries and contracts">
-      <Table
+      <Table<Boundary>
         label="Boundaries"
         rows={[...register.boundaries.values()]}
         empty={<p class="muted">No part of the system has been named yet.</p>}
@@ -124,7 +126,7 @@ function Elements({ register }: { register: Register }): VNode {
         ]}
       />
       {register.contracts.size > 0 && (
-        <Table
+        <Table<Contract>
           label="Contracts"
           rows={[...register.contracts.values()]}
           columns={[

@@ -11,8 +11,9 @@ import {
   total,
 } from "../../../workspace/reading/counts.ts";
 import type { View } from "../../../workspace/reading/view.ts";
-import { Button, Field, type PublicVisit, useView } from "../../kit/index.ts";
+import { type PublicVisit, useView } from "../../kit/index.ts";
 import { asked, withQuery } from "../shared/paging.tsx";
+import { SearchBox } from "../shared/parts.tsx";
 import { architectureOf } from "./architecture.tsx";
 import { boardOf } from "./board.tsx";
 import { type ListFilters, listOf } from "./list.tsx";
@@ -84,19 +85,7 @@ function Filters({ radar, groups, tags, withLanes }: FiltersProps): VNode | null
   const shownTags = tags.filter(({ tag }, index) => index < TAGS_SHOWN || tag === chosenTag);
   return (
     <div class="filters">
-      <search>
-        <form class="inline-form" action={visit.http.path}>
-          <Field
-            name="q"
-            label="Search this radar"
-            placeholder="Search this radar"
-            type="search"
-            value={asked(visit, "q")}
-            hideLabel
-          />
-          <Button variant="plain">Search</Button>
-        </form>
-      </search>
+      <SearchBox label="Search this radar" />
       <nav class="row" aria-label="Filters">
         {withLanes &&
           lanesOf(radar).map(({ id, label }) => (

@@ -27,6 +27,7 @@ const TABS: Tab[] = [
   ["/sharing", "Sharing", anyone],
   ["/feeds", "Feeds", primaryOwner],
   ["/email", "Email", primaryOwner],
+  ["/webhooks", "Webhooks", ({ role, filter }) => role === "owner" && !filter],
   ["/settings", "Settings", ({ role }) => role !== "viewer"],
 ];
 

@@ -17,8 +17,12 @@ export function withQuery(
   { http, query }: PublicVisit,
   changes: Record<string, string | undefined>,
 ): string {
-  const all = Object.entries({ ...Object.fromEntries(query), cursor: undefined, ...changes });
-  const search = new URLSearchParams(all.filter((pair): pair is [string, string] => !!pair[1]));
+  const search = new URLSearchParams(query);
+  search.delete("cursor");
+  for (const [name, value] of Object.entries(changes)) {
+    if (value) search.set(name, value);
+    else search.delete(name);
+  }
   return search.size > 0 ? `${http.path}?${search}` : http.path;
 }
 

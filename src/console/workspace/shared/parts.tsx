@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId } from "preact/hooks";
-import { Icon } from "../../kit/index.ts";
+import { Button, Field, Icon, type IconName, useView } from "../../kit/index.ts";
+import { asked } from "./paging.tsx";
 
 interface Parent {
   children?: ComponentChildren;
@@ -55,4 +56,33 @@ export function NewThing({ title, children }: Parent & { title: string }): VNode
  */
 export function Revision({ name, value }: { name: string; value: number | undefined }): VNode {
   return <input type="hidden" name={name} value={value ?? ""} />;
+}
+
+export function PlainEmblem({ icon }: { icon: IconName }): VNode {
+  return (
+    <span class="emblem">
+      <Icon name={icon} />
+    </span>
+  );
+}
+
+/** Asks this page again, with `q`. */
+export function SearchBox({ label, maxLength }: { label: string; maxLength?: number }): VNode {
+  const { visit } = useView();
+  return (
+    <search>
+      <form class="inline-form" action={visit.http.path}>
+        <Field
+          name="q"
+          label={label}
+          placeholder={label}
+          type="search"
+          value={asked(visit, "q")}
+          maxLength={maxLength}
+          hideLabel
+        />
+        <Button variant="plain">Search</Button>
+      </form>
+    </search>
+  );
 }

@@ -8,7 +8,7 @@ import { type Page, pageOf, readCursor } from "../../cursor.ts";
 import { uuid } from "../../fields.ts";
 import { bindingPin, openAgent, type ReachedAgent } from "../access.ts";
 import type { AgentEvent } from "../model.ts";
-import { authorsOf } from "../provenance.ts";
+import { type Author, authorsOf } from "../provenance.ts";
 import { CHANGES_SHOWN } from "./log.ts";
 
 type Kind = AgentEvent["kind"];
@@ -32,7 +32,17 @@ interface Listing {
   cursor?: string;
 }
 
-export async function listActivity(context: Context, listing: Listing): Promise<Page<object>> {
+export interface PresentedEvent
+  extends Omit<AgentEvent, "id" | "agentId" | "sessionId" | "at" | "authorId" | "source"> {
+  at: string;
+  cosigner: Author;
+  byAgent: boolean;
+}
+
+export async function listActivity(
+  context: Context,
+  listing: Listing,
+): Promise<Page<PresentedEvent>> {
   const { db } = context;
   const agent = await openAgent(context, listing.agent);
   const { items, nextCursor } = await eventPage(db, agent, listing);
@@ -41,7 +51,7 @@ export async function listActivity(context: Context, listing: Listing): Promise<
   // A note is its writer's text, which a pinned connection reads only up to the pin.
   const notesUntil = bindingPin(context, agent)?.acceptedAt ?? Number.POSITIVE_INFINITY;
 
-  const present = (event: AgentEvent): object => ({
+  const present = (event: AgentEvent): PresentedEvent => ({
     kind: event.kind,
     at: isoTime(event.at),
     summary: event.summary,

@@ -36,7 +36,7 @@ export async function openHead(db: Db, agent: Agent, name: string): Promise<Brie
 }
 
 /** 0 for a brief that was made after the actor's pin. */
-function runningRevision({ pin }: ReachedAgent, { id, revision }: BriefHead): number {
+export function runningRevision({ pin }: ReachedAgent, { id, revision }: BriefHead): number {
   return pin ? (pin.briefRevisions[id] ?? 0) : revision;
 }
 
@@ -46,6 +46,20 @@ export async function runningBriefs(db: Db, agent: ReachedAgent): Promise<Brief[
   return revisionsOf(
     db,
     heads.map((head) => ({ briefId: head.id, revision: runningRevision(agent, head) })),
+  );
+}
+
+/** What a recipient would run after taking the update, and what an editor works on. */
+export async function latestBriefs(
+  context: Context,
+  agent: ReachedAgent,
+): Promise<(Brief & { running: number })[]> {
+  requireAccepted(agent);
+  return Promise.all(
+    (await briefHeads(context.db, agent)).map(async (head) => ({
+      ...(await readBrief(context, agent, head, head.revision)),
+      running: runningRevision(agent, head),
+    })),
   );
 }
 

@@ -8,7 +8,7 @@ import { parseId } from "../../fields.ts";
 import type { Blip } from "../../model.ts";
 import { openAgent, requireLevel } from "../access.ts";
 import type { Agent, Memory } from "../model.ts";
-import { presentMemories } from "./presenter.ts";
+import { type PresentedMemory, presentMemories } from "./presenter.ts";
 import { openMemory, saveMemory } from "./store.ts";
 import { openForMemoryChange, recordChange, requireVacancy } from "./write.ts";
 
@@ -28,7 +28,7 @@ export function pinMemory(
 }
 
 /** Those that can still be restored, the latest forgotten first. */
-export async function listForgotten(context: Context, ref: string): Promise<object[]> {
+export async function listForgotten(context: Context, ref: string): Promise<PresentedMemory[]> {
   requirePerson(context.actor, "look at forgotten memories");
   const agent = await openAgent(context, ref);
   requireLevel(agent, "memory", "view");

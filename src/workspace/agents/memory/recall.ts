@@ -5,11 +5,11 @@ import type { Db } from "../../../storage/database.ts";
 import type { Tables } from "../../../storage/tables/index.ts";
 import type { Context } from "../../context.ts";
 import { pageOf, readCursor } from "../../cursor.ts";
-import { openAgent, requireLevel } from "../access.ts";
+import { openAgent, type ReachedAgent, requireLevel } from "../access.ts";
 import { type Agent, MEMORY_TYPES, type Memory, type MemoryType } from "../model.ts";
-import { presentMemories } from "./presenter.ts";
+import { type PresentedMemory, presentMemories, presentMemory } from "./presenter.ts";
 import { relevanceOf } from "./search.ts";
-import { liveMemories } from "./store.ts";
+import { liveMemories, openMemory } from "./store.ts";
 
 export const writtenBy = z.enum(["agent", "people", "import", "collaborators"]);
 export const sort = z.enum(["recent", "name", "type"]);
@@ -23,6 +23,12 @@ interface Recall {
   sort: z.output<typeof sort>;
   limit: number;
   cursor?: string;
+}
+
+interface Recalled {
+  memories: PresentedMemory[];
+  total: number;
+  nextCursor: string | null;
 }
 
 type Candidate = Pick<Memory, "id" | "name" | "type" | "updatedAt">;
@@ -40,7 +46,7 @@ const RANKS: Record<Recall["sort"], (memory: Candidate) => number> = {
 };
 
 /** An agent has few enough memories to order here. Only the page's bodies are read. */
-export async function recall(context: Context, request: Recall): Promise<object> {
+export async function recall(context: Context, request: Recall): Promise<Recalled> {
   const { db } = context;
   const agent = await openAgent(context, request.agent);
   requireLevel(agent, "memory", "view");
@@ -62,6 +68,15 @@ export async function recall(context: Context, request: Recall): Promise<object>
 
   const memories = await presentMemories(db, agent, await inFull(db, agent, page.items));
   return { memories, total: matches.length, nextCursor: page.nextCursor };
+}
+
+export async function readMemory(
+  { db }: Context,
+  agent: ReachedAgent,
+  name: string,
+): Promise<PresentedMemory> {
+  requireLevel(agent, "memory", "view");
+  return presentMemory(db, agent, await openMemory(db, agent, { name }));
 }
 
 function byPlace(a: Place, b: Place): number {

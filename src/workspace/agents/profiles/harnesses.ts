@@ -6,7 +6,7 @@ const VALUE_LENGTH = 400;
 
 type Value = ProfileSettings[string];
 
-interface Setting {
+export interface Setting {
   /** Without them, any text. */
   values?: Value[];
   /** Whether a value lets the client act without asking. */
@@ -92,7 +92,7 @@ export function parseProfileName(name: string): string {
   return spelling(name) === FALLBACK ? FALLBACK : parseHarness(name);
 }
 
-function settingsOf(profileName: string): Map<string, Setting> {
+export function settingsOf(profileName: string): Map<string, Setting> {
   const harness = findHarness(profileName);
   return new Map(Object.entries(harness ? SETTINGS[harness] : {}));
 }

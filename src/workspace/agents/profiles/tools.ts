@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineTool } from "../../define-tool.ts";
-import { agent, harness, revision, session, settings } from "../fields.ts";
+import { addendum, agent, harness, revision, session, settings } from "../fields.ts";
 import { HARNESSES } from "./harnesses.ts";
 import { deleteProfile, getProfiles, setProfile } from "./service.ts";
 
@@ -31,7 +31,7 @@ export const setAgentProfile = defineTool({
     agent,
     harness: harness.describe(`${HARNESSES.join(", ")} or default.`),
     settings: settings.default({}).describe("All of them, in the tool's own keys, such as model."),
-    addendum: z.string().max(8000).optional().describe("Follows the prompt. Kept if omitted."),
+    addendum: addendum.optional().describe("Follows the prompt. Kept if omitted."),
     expectedRevision: revision.optional(),
     session: session.optional(),
   }),

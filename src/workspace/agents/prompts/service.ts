@@ -19,6 +19,7 @@ import {
   type AuthorOf,
   authorsOf,
   PROVENANCE,
+  type PresentedProvenance,
   presentProvenance,
   provenanceOf,
 } from "../provenance.ts";
@@ -31,6 +32,14 @@ interface PromptEdit {
   basedOn: number;
   note?: string;
   session?: string;
+}
+
+export interface PresentedVersion
+  extends PresentedProvenance,
+    Pick<PromptVersion, "version" | "note"> {
+  status: "live" | "superseded";
+  basedOn: number;
+  createdAt: string;
 }
 
 export function updatePrompt(context: Context, edit: PromptEdit): Promise<object> {
@@ -111,7 +120,7 @@ export async function getPrompt(context: Context, ref: string, version?: number)
 export async function listVersions(
   context: Context,
   { agent: ref, limit, cursor }: { agent: string; limit: number; cursor?: string },
-): Promise<object> {
+): Promise<{ versions: PresentedVersion[]; nextCursor: string | null }> {
   const agent = await openAgent(context, ref);
   const [, before] = readCursor(cursor, z.tuple([z.literal("prompts"), versionNumber])) ?? [];
   const newest = bindingPin(context, agent)?.promptVersion ?? agent.promptVersion;
@@ -137,7 +146,7 @@ function present(
   row: Omit<PromptVersion, "agentId" | "body">,
   live: number,
   authorOf: AuthorOf,
-): object {
+): PresentedVersion {
   return {
     version: row.version,
     status: row.version === live ? "live" : "superseded",

@@ -36,7 +36,13 @@ export function shareAgent(
   });
 }
 
-export async function listShares(context: Context, ref: string): Promise<object[]> {
+export interface ListedShare extends Levels {
+  email: string | null;
+  topicId: string | null;
+  topicName: string | null;
+}
+
+export async function listShares(context: Context, ref: string): Promise<ListedShare[]> {
   const { id } = await openInPerson(context, ref, "see who has the agent");
   return context.db
     .selectFrom("agentShares")

@@ -1,5 +1,10 @@
 import type { AgentBinding } from "../../../accounts/actor.ts";
-import { createToken, type NewToken } from "../../../accounts/tokens.ts";
+import {
+  createToken,
+  type NewToken,
+  revokeToken,
+  type TokenSummary,
+} from "../../../accounts/tokens.ts";
 import { Refusal } from "../../../platform/errors.ts";
 import { type Db, write } from "../../../storage/database.ts";
 import type { Voice } from "../../../storage/tables/agents.ts";
@@ -37,7 +42,10 @@ export function createAgentToken(
   });
 }
 
-export async function listAgentTokens(context: Context, ref: string): Promise<object[]> {
+export type AgentToken = Omit<TokenSummary, "email"> &
+  Pick<AgentBinding, "voices" | "defaultVoice">;
+
+export async function listAgentTokens(context: Context, ref: string): Promise<AgentToken[]> {
   const { id } = await openInPerson(context, ref, "list the agent's tokens");
   return context.db
     .selectFrom("agentTokens")
@@ -46,6 +54,13 @@ export async function listAgentTokens(context: Context, ref: string): Promise<ob
     .where("agentId", "=", id)
     .orderBy("createdAt")
     .execute();
+}
+
+export async function revokeAgentToken(context: Context, ref: string, id: string): Promise<void> {
+  if (!(await listAgentTokens(context, ref)).some((token) => token.id === id)) {
+    throw new Refusal("Not found: this agent has no such token.");
+  }
+  await revokeToken(context.db, id);
 }
 
 /** What a connection is told of the agent that it is bound to. */

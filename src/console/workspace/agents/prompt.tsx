@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { openAgent } from "../../../workspace/agents/access.ts";
+import { note, promptBody, revision, version } from "../../../workspace/agents/fields.ts";
+import {
+  listVersions,
+  type PresentedVersion,
+  readPrompt,
+  updatePrompt,
+} from "../../../workspace/agents/prompts/service.ts";
+import {
+  Button,
+  Card,
+  type Column,
+  Disclosure,
+  defineAction,
+  definePage,
+  Field,
+  Form,
+  Table,
+  Time,
+} from "../../kit/index.ts";
+import { asked, Pager, paging } from "../shared/paging.tsx";
+import { Revision } from "../shared/parts.tsx";
+import { accept, loadOffer, Offer } from "./acceptance.tsx";
+import { AgentPage, canInstruct, WrittenBy } from "./frame.tsx";
+
+const save = defineAction({
+  name: "save",
+  input: z.object({ body: promptBody, note, basedOn: z.coerce.number().pipe(revision) }),
+  async run(visit, input) {
+    await updatePrompt(visit, { agent: visit.id(), ...input });
+    return { message: "Saved. The new version is live.", redirect: `/agents/${visit.id()}` };
+  },
+});
+
+const COLUMNS: Column<PresentedVersion>[] = [
+  {
+    heading: "Version",
+    cell: (each) => <a href={`?version=${each.version}`}>Version {each.version}</a>,
+  },
+  { heading: "Note", cell: (each) => each.note },
+  { heading: "Written", cell: (each) => <WrittenBy {...each} /> },
+  { heading: "When", cell: ({ createdAt }) => <Time at={createdAt} /> },
+];
+
+export const promptPage = definePage({
+  path: "/agents/:id",
+  access: "person",
+  actions: [save, accept],
+  async load(visit) {
+    const agent = await openAgent(visit, visit.id());
+    const wanted = version.safeParse(Number(asked(visit, "version"))).data;
+    return {
+      agent,
+      prompt: await readPrompt(visit, agent, wanted ?? agent.promptVersion),
+      offer: await loadOffer(visit, agent),
+      history: await listVersions(visit, { agent: agent.id, ...paging(visit) }),
+    };
+  },
+  render: ({ agent, prompt, offer, history }) => (
+    <AgentPage agent={agent}>
+      {agent.description && <p class="plain-text">{agent.description}</p>}
+      {offer && <Offer agent={agent} {...offer} />}
+      <Card
+        title="Prompt"
+        lead={
+          prompt &&
+          `Version ${prompt.version}, ${prompt.version === agent.promptVersion ? "which is live" : "since superseded"}.`
+        }
+      >
+        {/* As the model reads it: rendered Markdown would hide comments and links' targets. */}
+        {prompt ? (
+          <pre class="instructions">{prompt.body}</pre>
+        ) : (
+          <p class="muted">This agent has no prompt yet.</p>
+        )}
+        {canInstruct(agent) && (
+          <Disclosure summary="Write a new version" open={!prompt}>
+            <Form action={save}>
+              <Revision name="basedOn" value={agent.promptVersion} />
+              <Field
+                name="body"
+                label="New prompt"
+                value={prompt?.body}
+                rows={14}
+                monospace
+                required
+              />
+              <Field name="note" label="What changed" maxLength={500} />
+              <Button>Save version</Button>
+            </Form>
+          </Disclosure>
+        )}
+      </Card>
+      {prompt && (
+        <Card title="Versions">
+          <Table label="Versions" rows={history.versions} columns={COLUMNS} />
+          <Pager next={history.nextCursor} />
+        </Card>
+      )}
+    </AgentPage>
+  ),
+});

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { dashboardName } from "../../../workspace/dashboards/fields.ts";
+import { createDashboard } from "../../../workspace/dashboards/service.ts";
+import { loadDashboards, openDashboard } from "../../../workspace/dashboards/store.ts";
+import {
+  Button,
+  defineAction,
+  definePage,
+  EmptyState,
+  Field,
+  Form,
+  LinkButton,
+  Page,
+} from "../../kit/index.ts";
+import { NewThing, PlainEmblem, Tile } from "../shared/parts.tsx";
+import { counted } from "../shared/words.ts";
+import { showWidget } from "./widgets.tsx";
+
+const create = defineAction({
+  name: "create",
+  input: z.object({ name: dashboardName }),
+  async run(visit, { name }) {
+    return { redirect: `/dashboards/${(await createDashboard(visit, name)).id}/edit` };
+  },
+});
+
+export const dashboardsPage = definePage({
+  path: "/dashboards",
+  access: "person",
+  actions: [create],
+  load: (visit) => loadDashboards(visit),
+  render: (dashboards) => (
+    <Page
+      title="Dashboards"
+      lead="Radars and saved searches, side by side. Only you see them."
+      actions={
+        <NewThing title="New dashboard">
+          <Form action={create}>
+            <Field name="name" label="Name" maxLength={120} required />
+            <Button>Create</Button>
+          </Form>
+        </NewThing>
+      }
+    >
+      {dashboards.length === 0 && <EmptyState title="No dashboards yet" icon="grid" />}
+      <div class="tiles">
+        {dashboards.map(({ id, name, widgets }) => (
+          <Tile
+            key={id}
+            href={`/dashboards/${id}`}
+            title={name}
+            emblem={<PlainEmblem icon="grid" />}
+          >
+            {counted(widgets.length, "widget")}
+          </Tile>
+        ))}
+      </div>
+    </Page>
+  ),
+});
+
+export const dashboardPage = definePage({
+  path: "/dashboards/:id",
+  access: "person",
+  async load(visit) {
+    const { id, name, widgets } = await openDashboard(visit, visit.id());
+    // The order for a keyboard, and for a phone's single column.
+    const inReadingOrder = widgets.toSorted((a, b) => a.y - b.y || a.x - b.x);
+    const shown = await Promise.all(inReadingOrder.map((widget) => showWidget(visit, widget)));
+    return { id, name, widgets: shown.filter(Boolean) };
+  },
+  render: ({ id, name, widgets }) => (
+    <Page
+      title={name}
+      layout="wide"
+      trail={[{ href: "/dashboards", label: "Dashboards" }]}
+      actions={<LinkButton href={`/dashboards/${id}/edit`}>Edit</LinkButton>}
+    >
+      {widgets.length > 0 ? (
+        <div class="dashboard">{widgets}</div>
+      ) : (
+        <EmptyState title="Nothing to show" icon="grid">
+          Edit this dashboard to add a radar or a search.
+        </EmptyState>
+      )}
+    </Page>
+  ),
+});

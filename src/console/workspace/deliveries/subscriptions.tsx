@@ -1,0 +1,181 @@
+import { z } from "zod";
+import { oneLine } from "../../../workspace/fields.ts";
+import {
+  createSubscription,
+  deleteSubscription,
+  getSubscription,
+  listAttempts,
+  listSubscriptions,
+  type Place,
+  rotateSubscriptionSecret,
+  SUBSCRIBED_EVENTS,
+  type Subscription,
+  setSubscriptionEnabled,
+  testSubscription,
+} from "../../../workspace/subscriptions/service.ts";
+import {
+  ActionButton,
+  Button,
+  Card,
+  Checkbox,
+  type Column,
+  defineAction,
+  definePage,
+  defineSection,
+  Field,
+  Fieldset,
+  Form,
+  field,
+  Page,
+  Table,
+  type Visit,
+} from "../../kit/index.ts";
+import { loadRadar } from "../radars/frame.tsx";
+import { Attempts, Health, signingSecret, testMessage } from "./attempts.tsx";
+
+function pathOf({ radarId, id }: Subscription): string {
+  return `/radars/${radarId}/subscriptions/${id}`;
+}
+
+const subscribe = defineAction({
+  name: "subscribe",
+  input: z.object({
+    name: oneLine(120),
+    url: z.string(),
+    events: field
+      .list(z.enum(SUBSCRIBED_EVENTS))
+      .refine((events) => events.length > 0, "Choose at least one event."),
+  }),
+  async run(visit, input) {
+    const { subscription, secret } = await createSubscription(visit, visit.id(), input);
+    return { ...signingSecret(secret), redirect: pathOf(subscription) };
+  },
+});
+
+const COLUMNS: Column<Subscription>[] = [
+  {
+    heading: "Receiver",
+    cell: (subscription) => (
+      <>
+        <a href={pathOf(subscription)}>{subscription.name}</a>
+        <div class="muted small breakable">{subscription.url}</div>
+      </>
+    ),
+  },
+  {
+    heading: "State",
+    cell: ({ enabled, lastError }) => <Health isPaused={!enabled} lastError={lastError} />,
+  },
+];
+
+export const subscriptionsSection = defineSection({
+  actions: [subscribe],
+  load: (visit: Visit) => listSubscriptions(visit, visit.id()),
+  render: (subscriptions) => (
+    <Card
+      title="Subscriptions"
+      lead="Each change on this radar is sent, signed, to a receiver of yours."
+    >
+      {subscriptions.length > 0 && (
+        <Table label="Subscriptions" rows={subscriptions} columns={COLUMNS} />
+      )}
+      <Form action={subscribe}>
+        <div class="columns">
+          <Field name="name" label="Name" maxLength={120} required />
+          <Field name="url" label="Receiver's address" type="url" placeholder="https://" required />
+        </div>
+        <Fieldset legend="Events">
+          <div class="columns choices">
+            {SUBSCRIBED_EVENTS.map((event) => (
+              <Checkbox key={event} name="events" value={event} label={event} checked />
+            ))}
+          </div>
+        </Fieldset>
+        <Button>Add subscription</Button>
+      </Form>
+    </Card>
+  ),
+});
+
+function placeOf(visit: Visit): Place {
+  return { radarId: visit.id(), subscriptionId: visit.id("subscription") };
+}
+
+const toggle = defineAction({
+  name: "toggle",
+  input: z.object({ enabled: z.stringbool() }),
+  async run(visit, { enabled }) {
+    await setSubscriptionEnabled(visit, placeOf(visit), enabled);
+    return enabled ? "Resumed." : "Paused.";
+  },
+});
+
+const test = defineAction({
+  name: "test",
+  input: z.object({}),
+  run: async (visit) => testMessage(await testSubscription(visit, placeOf(visit))),
+});
+
+const rotate = defineAction({
+  name: "rotate",
+  input: z.object({}),
+  run: async (visit) => signingSecret(await rotateSubscriptionSecret(visit, placeOf(visit))),
+});
+
+const remove = defineAction({
+  name: "delete",
+  input: z.object({}),
+  async run(visit) {
+    await deleteSubscription(visit, placeOf(visit));
+    return { message: "Subscription deleted.", redirect: `/radars/${visit.id()}/webhooks` };
+  },
+});
+
+export const subscriptionPage = definePage({
+  path: "/radars/:id/subscriptions/:subscription",
+  access: "person",
+  actions: [toggle, test, rotate, remove],
+  load: async (visit) => ({
+    radar: await loadRadar(visit),
+    subscription: await getSubscription(visit, placeOf(visit)),
+    attempts: await listAttempts(visit, placeOf(visit)),
+  }),
+  render: ({ radar, subscription: { name, url, events, enabled, lastError }, attempts }) => (
+    <Page
+      title={name}
+      trail={[
+        { href: `/radars/${radar.id}`, label: radar.name },
+        { href: `/radars/${radar.id}/webhooks`, label: "Webhooks" },
+      ]}
+    >
+      <Card title="Subscription" actions={<Health isPaused={!enabled} lastError={lastError} />}>
+        <dl class="pairs">
+          <dt>Receiver</dt>
+          <dd class="breakable">{url}</dd>
+          <dt>Events</dt>
+          <dd>{events.join(", ")}</dd>
+        </dl>
+        <div class="row">
+          <ActionButton action={test}>Send a test</ActionButton>
+          <ActionButton action={toggle} hidden={{ enabled: !enabled }}>
+            {enabled ? "Pause" : "Resume"}
+          </ActionButton>
+          <ActionButton
+            action={rotate}
+            confirm="From now on, only the new secret signs events."
+            variant="plain"
+          >
+            Rotate the secret
+          </ActionButton>
+          <ActionButton
+            action={remove}
+            confirm="Delete this subscription, and what waits to be sent?"
+          >
+            Delete
+          </ActionButton>
+        </div>
+      </Card>
+      <Attempts attempts={attempts} />
+    </Page>
+  ),
+});
