@@ -24,25 +24,28 @@ export async function runAllAttempts(app) {
 }
 
 /**
- * `receiver` is a local server that `app` may reach. It keeps its `requests` and answers with its
- * `status`, or not at all if that is null. `take()` gives the events since it was last called.
+ * A local server. It keeps its `requests` and answers with its `status`, or not at all if that is
+ * null. `take()` gives the events since it was last called.
  */
+// biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
+export async function receiverFixture({}, use) {
+  const receiver = {
+    status: 204,
+    requests: [],
+    take: () => receiver.requests.splice(0).map(({ body }) => JSON.parse(body)),
+  };
+  const server = createServer(async (request, response) => {
+    const { status } = receiver;
+    receiver.requests.push({ headers: request.headers, body: await text(request) });
+    if (status) response.writeHead(status, { Location: "/elsewhere" }).end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  await use(Object.assign(receiver, { url: `http://127.0.0.1:${server.address().port}/in` }));
+  server.close().closeAllConnections();
+}
+
+/** `app` may reach `receiver`. */
 export const test = base.extend({
   app: async ({ start }, use) => use(await start({ env: ALLOW_RECEIVER })),
-  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
-  receiver: async ({}, use) => {
-    const receiver = {
-      status: 204,
-      requests: [],
-      take: () => receiver.requests.splice(0).map(({ body }) => JSON.parse(body)),
-    };
-    const server = createServer(async (request, response) => {
-      const { status } = receiver;
-      receiver.requests.push({ headers: request.headers, body: await text(request) });
-      if (status) response.writeHead(status, { Location: "/elsewhere" }).end();
-    });
-    await once(server.listen(0, "127.0.0.1"), "listening");
-    await use(Object.assign(receiver, { url: `http://127.0.0.1:${server.address().port}/in` }));
-    server.close().closeAllConnections();
-  },
+  receiver: receiverFixture,
 });
