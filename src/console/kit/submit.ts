@@ -28,7 +28,7 @@ export async function submit(
   const input = action.input.safeParse(fields, { error: inPlainWords });
   if (!input.success) {
     const { issues } = input.error;
-    const faults = issues.toReversed().map(({ path, message }) => [path[0], message]);
+    const faults = issues.toReversed().map(({ path, message }) => [path[0], asSentence(message)]);
     const general = issues.find(({ path }) => path.length === 0)?.message;
     return refused(general ?? "Nothing was changed: check the form.", Object.fromEntries(faults));
   }
@@ -48,6 +48,11 @@ export async function submit(
     }
     return submission;
   }
+}
+
+/** A schema that is shared with a tool says only what the argument "must" be. */
+function asSentence(fault: string): string {
+  return fault.replace(/^must .*/s, "This $&.");
 }
 
 /** A refusal may name a tool to call or an argument to pass, which is no help in a browser. */

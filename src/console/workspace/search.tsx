@@ -12,7 +12,7 @@ const EXAMPLES = {
   '"on sale" -boots': "A phrase, without a word",
   "tag:idea -is:done": "By tag and state",
   "kind:link after:7d": "Links of the last week",
-  "from:me is:pinned": "What you wrote, and is pinned",
+  "is:pinned is:live": "Pinned, and not aged out",
 };
 
 export function searchPath(q: string): string {

@@ -151,7 +151,7 @@ test("a brief is written, revised and deleted", async ({ page, scout }) => {
   await reveal(page, "New brief");
   await fill(page, { Name: "The Stack", Description: "What it runs on", Text: "Node" });
   await press(page, "Save brief");
-  expect(await shown(page)).toContain("a-z, 0-9");
+  expect(await shown(page)).toContain("This must be 1 to 64 of a-z, 0-9");
   await review(page, "brief-refused");
   await fill(page, { Name: "stack" });
   await press(page, "Save brief");

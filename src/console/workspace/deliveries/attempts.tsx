@@ -25,13 +25,13 @@ export function Health({
 
 const COLUMNS: Column<PresentedAttempt>[] = [
   { heading: "When", cell: ({ createdAt }) => <Time at={createdAt} /> },
-  { heading: "Event", cell: ({ event }) => <span class="mono">{event}</span> },
-  { heading: "Attempt", kind: "number", cell: ({ attempt }) => attempt },
   {
     heading: "Answer",
     cell: ({ status, error }) =>
       error ? <span class="fault">{error}</span> : <Badge tone="success">{status}</Badge>,
   },
+  { heading: "Event", cell: ({ event }) => <span class="mono">{event}</span> },
+  { heading: "Attempt", kind: "number", cell: ({ attempt }) => attempt },
 ];
 
 export function Attempts({ attempts }: { attempts: PresentedAttempt[] }): VNode {

@@ -85,7 +85,7 @@ export const subscriptionsSection = defineSection({
           <Field name="url" label="Receiver's address" type="url" placeholder="https://" required />
         </div>
         <Fieldset legend="Events">
-          <div class="columns choices">
+          <div class="row choices">
             {SUBSCRIBED_EVENTS.map((event) => (
               <Checkbox key={event} name="events" value={event} label={event} checked />
             ))}
