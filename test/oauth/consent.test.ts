@@ -1,7 +1,13 @@
 import { describe, expect } from "vitest";
 import { HOUR } from "../../src/platform/clock.ts";
 import { changeAccount } from "../../src/workspace/sharing/invitations.ts";
-import { expectAccessible, press, pressAndConfirm, screenshot } from "../support/browser.ts";
+import {
+  expectAccessible,
+  press,
+  pressAndConfirm,
+  screenshot,
+  sessionCookie,
+} from "../support/browser.ts";
 import { answer, refusalAt, statusAt, test } from "./client.ts";
 
 const offered = (page) =>
@@ -175,6 +181,26 @@ describe("the consent page", () => {
     await screenshot(page, "consent-refused");
   });
 
+  test("where TLS ends at a proxy, has the public address and secure cookies", async ({
+    start,
+    ada,
+    newClient,
+  }) => {
+    const publicUrl = "https://radar.example";
+    const app = await start({ env: { RADAR_PUBLIC_URL: publicUrl } });
+    const { name, value } = await sessionCookie(app, ada);
+    const url = (await newClient(app)).authorizationUrl({ resource: `${publicUrl}/mcp` });
+    const { headers } = await fetch(url, {
+      headers: { Cookie: `${name}=${value}` },
+      redirect: "manual",
+    });
+
+    expect(headers.get("Location")).toContain(`${publicUrl}/oauth/consent/`);
+    expect(headers.getSetCookie()).toEqual(
+      Array(4).fill(expect.stringContaining("secure; httponly")),
+    );
+  });
+
   test("is absent while MCP is off", async ({ start, ada, browse }) => {
     const page = await browse(await start({ env: { RADAR_MCP: "off" } }), ada);
     expect((await page.goto("/oauth/authorize")).status()).toBe(404);
@@ -235,8 +261,8 @@ describe("authorised clients", () => {
     await page.goto("/settings/connections");
     const rows = page.getByRole("table", { name: "Authorised clients" }).locator("tbody tr");
     expect(await rows.allTextContents()).toEqual([
-      expect.stringMatching(/Editor.*\/radar.*radars:read/),
-      expect.stringMatching(/Notes Helper.*\/mcp.*radars:manage/),
+      expect.stringMatching(/Editor radars:read.*at \/radar/),
+      expect.stringMatching(/Notes Helper radars:manage.*at \/mcp/),
     ]);
     await expectAccessible(page);
     await screenshot(page, "authorised-clients");

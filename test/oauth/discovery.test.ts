@@ -80,6 +80,22 @@ describe("registration", () => {
     expect(await app.db.selectFrom("oauthRecords").selectAll().execute()).toEqual([]);
   });
 
+  test("takes web and loopback redirects together", async ({ app }) => {
+    const redirect_uris = ["https://editor.example/redirect", "http://127.0.0.1:33418/"];
+    expect(await register(app, { redirect_uris })).toMatchObject({ redirect_uris });
+  });
+
+  test("refuses a field of the wrong type by its name", async ({ app }) => {
+    for (const field of ["redirect_uris", "client_name", "grant_types", "scope"]) {
+      for (const value of [7, { toString: 1 }, [{ toString: 1 }], [null]]) {
+        expect(await register(app, { [field]: value })).toMatchObject({
+          error: expect.stringMatching(/^invalid_/),
+          error_description: expect.stringContaining(field),
+        });
+      }
+    }
+  });
+
   test("drops what a client says for other servers' sake", async ({ app }) => {
     const client = await register(app, {
       scope: "openid profile radars:write",

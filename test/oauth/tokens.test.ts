@@ -1,5 +1,8 @@
 import { describe, expect } from "vitest";
-import { removeUser } from "../../src/accounts/users.ts";
+import { UNAPPROVED_CLIENTS } from "../../src/accounts/oauth/limits.ts";
+import { ownerAccount, removeUser } from "../../src/accounts/users.ts";
+import { createGateway, removeGateway } from "../../src/gateway/manage/lifecycle.ts";
+import { addMembers, removeMembers } from "../../src/gateway/manage/members.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/platform/clock.ts";
 import { changeAccount } from "../../src/workspace/sharing/invitations.ts";
 import { statusAt, test } from "./client.ts";
@@ -177,6 +180,28 @@ describe("the end of access", () => {
     expect(await works(replica, await client.refresh(tokens))).toBe(true);
   });
 
+  test("a gateway's token follows membership, and dies with the gateway", async ({
+    app,
+    client,
+    page,
+  }) => {
+    const admin = app.inPerson({ user: await ownerAccount(app.db) });
+    const open = async () => {
+      await createGateway(admin, { id: "team", name: "Team" });
+      await addMembers(admin, "team", ["ada@example.com"]);
+    };
+    await open();
+    const resource = `${app.url}/gateway/team/mcp`;
+    const tokens = await client.tokens(page, { resource });
+    expect([await statusAt(resource, tokens), await works(app, tokens)]).toEqual([200, false]);
+
+    await removeMembers(admin, "team", ["ada@example.com"]);
+    expect(await statusAt(resource, tokens)).toBe(404);
+    await removeGateway(admin, "team");
+    await open();
+    expect(await statusAt(resource, tokens)).toBe(401);
+  });
+
   test("removing a person erases their grants and tokens", async ({ app, client, page }) => {
     const tokens = await client.tokens(page);
     await removeUser(app.db, "ada@example.com");
@@ -206,4 +231,28 @@ test("a client with a secret must show it, and no secret can be read in the data
   for (const secret of [client_secret, code, tokens.access_token, tokens.refresh_token]) {
     expect(stored).not.toContain(secret);
   }
+});
+
+test("a flood of registrations is cut to the newest, and spares an approved client", async ({
+  app,
+  client,
+  newClient,
+  page,
+}) => {
+  const tokens = await client.tokens(page);
+  const oldest = await newClient(app);
+  const expiresAt = app.now() + 7 * DAY;
+  for (let first = 0; first < UNAPPROVED_CLIENTS; first += 1000) {
+    const flood = Array.from({ length: 1000 }, (_, index) => `${first + index}`);
+    await app.db
+      .insertInto("oauthRecords")
+      .values(flood.map((idHash) => ({ kind: "Client", idHash, payload: "", expiresAt })))
+      .execute();
+  }
+  await app.runJobs();
+
+  const clients = (await rows(app, "oauthRecords")).filter(({ kind }) => kind === "Client");
+  expect(clients).toHaveLength(UNAPPROVED_CLIENTS + 1);
+  expect(await oldest.exchange("any")).toMatchObject({ error: "invalid_client" });
+  expect(await works(app, await client.refresh(tokens))).toBe(true);
 });

@@ -17,10 +17,14 @@ export function adaptMetadata(metadata: ClientMetadata): void {
   const { redirect_uris: redirects, grant_types: grantTypes, scope } = metadata;
   // Few native clients say that they are. Only those may use any loopback port or their own
   // scheme (RFC 8252), and only those are kept from plain http to another machine.
-  const isWeb = Array.isArray(redirects) && redirects.every((uri) => /^https:/i.test(uri));
+  const isWeb =
+    Array.isArray(redirects) &&
+    redirects.every((uri) => typeof uri === "string" && /^https:/i.test(uri));
   metadata.application_type = isWeb ? "web" : "native";
   if (Array.isArray(grantTypes)) {
-    metadata.grant_types = grantTypes.filter((type) => GRANT_TYPES.includes(type));
+    metadata.grant_types = grantTypes.filter(
+      (type) => typeof type !== "string" || GRANT_TYPES.includes(type),
+    );
   }
   if (typeof scope === "string") {
     const ceiling = strongestIn(scope);

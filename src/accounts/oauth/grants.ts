@@ -6,7 +6,7 @@ import type { Db } from "../../storage/database.ts";
 import type { JobKind } from "../../storage/jobs/kind.ts";
 import type { Tables } from "../../storage/tables/index.ts";
 import type { Actor, Connection } from "../actor.ts";
-import { LIFETIMES } from "./limits.ts";
+import { LIFETIMES, UNAPPROVED_CLIENTS } from "./limits.ts";
 import type { Resource } from "./resources.ts";
 
 export type Grant = Tables["oauthGrants"];
@@ -71,8 +71,26 @@ export const pruneOAuthRecords: JobKind<Store, null> = {
       .where("createdAt", "<", now() - LIFETIMES.request)
       .where((grant) => grant.not(isUsable(grant, now())))
       .execute();
+    await forgetSurplusClients(db, now());
   },
 };
+
+/** Approval puts a client's expiry beyond that of any newcomer. */
+async function forgetSurplusClients(db: Db, time: number): Promise<void> {
+  const newestSurplus = db
+    .selectFrom("oauthRecords")
+    .select("expiresAt")
+    .where("kind", "=", "Client")
+    .where("expiresAt", "<=", time + LIFETIMES.unapprovedClient)
+    .orderBy("expiresAt", "desc")
+    .limit(1)
+    .offset(UNAPPROVED_CLIENTS);
+  await db
+    .deleteFrom("oauthRecords")
+    .where("kind", "=", "Client")
+    .where("expiresAt", "<=", newestSurplus)
+    .execute();
+}
 
 function isUsable(
   grant: ExpressionBuilder<Tables, "oauthGrants">,

@@ -18,6 +18,9 @@ export const LIFETIMES = {
   approvedClient: 2 * YEAR,
 };
 
+/** Anyone may register, so the sweep keeps no more than these of the clients that await approval. */
+export const UNAPPROVED_CLIENTS = 10_000;
+
 /** Anyone may make these, so they are counted by address. */
 export const RATES = {
   requests: { name: "oauth-requests", uses: 600, perSeconds: 60 },

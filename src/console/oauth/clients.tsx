@@ -34,14 +34,7 @@ export const clientsSection = defineSection({
         label="Authorised clients"
         rows={grants}
         columns={[
-          { heading: "Client", cell: (grant) => <Client grant={grant} /> },
-          {
-            heading: "Address",
-            cell: (grant) =>
-              urlsOf(grant, appUrl).map((url) => <div key={url}>{url.slice(appUrl.length)}</div>),
-          },
-          { heading: "Scope", cell: ({ scope }) => <Badge>{scope}</Badge> },
-          { heading: "Allowed", cell: ({ createdAt }) => <Time at={createdAt} /> },
+          { heading: "Client", cell: (grant) => <Client grant={grant} appUrl={appUrl} /> },
           { heading: "Actions", kind: "actions", cell: (grant) => <Revoke grant={grant} /> },
         ]}
         empty={
@@ -54,11 +47,14 @@ export const clientsSection = defineSection({
   ),
 });
 
-function Client({ grant }: { grant: Grant }): VNode {
+function Client({ grant, appUrl }: { grant: Grant; appUrl: string }): VNode {
+  const paths = urlsOf(grant, appUrl).map((url) => url.slice(appUrl.length));
   return (
     <>
-      <strong>{grant.clientName}</strong>
-      <div class="muted small">{grant.returnsTo}</div>
+      <strong class="client-name">{grant.clientName}</strong> <Badge>{grant.scope}</Badge>
+      <div class="muted small">
+        Allowed <Time at={grant.createdAt} /> for {grant.returnsTo}, at {paths.join(" and ")}
+      </div>
     </>
   );
 }

@@ -23,8 +23,8 @@ const NO_GATEWAY =
   "No gateway at that address is open to you: check the URL, or ask an administrator to add you.";
 
 const MEANINGS: Record<Scope, string> = {
-  "radars:read": "Read and search what you can see, and run tools that only read.",
-  "radars:write": "Also add, change and delete content, and run tools that do.",
+  "radars:read": "Read what you can read, here and in connected servers.",
+  "radars:write": "Also add, change and delete content, and run any tool of a connected server.",
   "radars:manage": "Also share, publish and delete radars, and set up their webhooks and feeds.",
 };
 
