@@ -1,5 +1,6 @@
 import { definePage, type Section, SettingsPage } from "../kit/index.ts";
 import { clientsSection } from "../oauth/clients.tsx";
+import { credentialsSection } from "../personal/credentials.tsx";
 import { addressesSection } from "./addresses.tsx";
 import { tokensSection } from "./tokens.tsx";
 
@@ -8,6 +9,7 @@ const SECTIONS: Section[] = [
   addressesSection,
   tokensSection,
   clientsSection,
+  credentialsSection,
 ];
 
 export const connectionsPage = definePage({

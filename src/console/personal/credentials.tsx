@@ -1,0 +1,89 @@
+import type { ComponentChildren } from "preact";
+import { listAccounts } from "../../gateway/personal/accounts.ts";
+import { connectPath } from "../../gateway/personal/links.ts";
+import {
+  Badge,
+  Card,
+  type Column,
+  defineSection,
+  EmptyState,
+  LinkButton,
+  Table,
+  Time,
+  type Visit,
+} from "../kit/index.ts";
+import { Disconnect, disconnectAction, holderOf, State } from "./shared.tsx";
+
+interface Row {
+  server: string;
+  gatewayId: string;
+  gatewayName: string;
+  state: ComponentChildren;
+  connectedAt: number | undefined;
+  /** Absent if the server is no longer offered. */
+  link?: { href: string; verb: string };
+}
+
+async function rowsFor(visit: Visit): Promise<Row[]> {
+  const { offered, leftOver } = await listAccounts(holderOf(visit));
+  return [
+    ...offered.map((account): Row => {
+      const { server, gatewayName, trouble, connectedAt } = account;
+      const verb = trouble === "missing" ? "Connect" : trouble ? "Reconnect" : "Change";
+      return {
+        server: server.name,
+        gatewayId: server.gatewayId,
+        gatewayName,
+        state: <State trouble={trouble} />,
+        connectedAt,
+        link: { href: connectPath(visit.keyring, account), verb },
+      };
+    }),
+    ...leftOver.map(({ server, gatewayId, connectedAt }) => ({
+      server,
+      gatewayId,
+      gatewayName: gatewayId,
+      state: <Badge>No longer offered</Badge>,
+      connectedAt,
+    })),
+  ];
+}
+
+const COLUMNS: Column<Row>[] = [
+  { heading: "Server", cell: ({ server }) => <strong>{server}</strong> },
+  { heading: "Gateway", cell: ({ gatewayName }) => gatewayName },
+  { heading: "State", cell: ({ state }) => state },
+  { heading: "Given", cell: ({ connectedAt }) => connectedAt && <Time at={connectedAt} /> },
+  {
+    heading: "Actions",
+    kind: "actions",
+    cell: ({ server, gatewayId, connectedAt, link }) => (
+      <div class="row">
+        {link && (
+          <LinkButton small href={link.href} label={`${link.verb} ${server}`}>
+            {link.verb}
+          </LinkButton>
+        )}
+        {connectedAt && <Disconnect small gatewayId={gatewayId} server={server} />}
+      </div>
+    ),
+  },
+];
+
+export const credentialsSection = defineSection({
+  actions: [disconnectAction],
+  load: rowsFor,
+  render: (rows) => (
+    <Card
+      title="Personal credentials"
+      lead="Servers that your agents reach as you. Nobody else's calls use these."
+    >
+      <Table
+        label="Personal credentials"
+        rows={rows}
+        columns={COLUMNS}
+        empty={<EmptyState icon="key" title="No server asks for a credential of your own" />}
+      />
+    </Card>
+  ),
+});

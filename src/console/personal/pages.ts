@@ -1,0 +1,3 @@
+import { callbackPage, connectPage } from "./connect.tsx";
+
+export const PERSONAL_PAGES = [connectPage, callbackPage];
