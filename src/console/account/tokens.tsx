@@ -48,14 +48,13 @@ const revoke = defineAction({
 const COLUMNS: Column<TokenSummary>[] = [
   {
     heading: "Name",
-    cell: ({ name, hint }) => (
+    cell: ({ name, hint, scope }) => (
       <>
-        <strong>{name}</strong>
+        <strong class="given-name">{name}</strong> <Badge>{ACCESS[scope].label}</Badge>
         <p class="mono muted">{hint}…</p>
       </>
     ),
   },
-  { heading: "Access", cell: ({ scope }) => <Badge>{ACCESS[scope].label}</Badge> },
   { heading: "Created", kind: "detail", cell: ({ createdAt }) => <Time at={createdAt} /> },
   {
     heading: "Actions",

@@ -51,7 +51,7 @@ function Client({ grant, appUrl }: { grant: Grant; appUrl: string }): VNode {
   const paths = urlsOf(grant, appUrl).map((url) => url.slice(appUrl.length));
   return (
     <>
-      <strong class="client-name">{grant.clientName}</strong> <Badge>{grant.scope}</Badge>
+      <strong class="given-name">{grant.clientName}</strong> <Badge>{grant.scope}</Badge>
       <div class="muted small">
         Allowed <Time at={grant.createdAt} /> for {grant.returnsTo}, at {paths.join(" and ")}
       </div>

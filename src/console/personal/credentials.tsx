@@ -50,15 +50,25 @@ async function rowsFor(visit: Visit): Promise<Row[]> {
 }
 
 const COLUMNS: Column<Row>[] = [
-  { heading: "Server", cell: ({ server }) => <strong>{server}</strong> },
-  { heading: "Gateway", cell: ({ gatewayName }) => gatewayName },
-  { heading: "State", cell: ({ state }) => state },
-  { heading: "Given", cell: ({ connectedAt }) => connectedAt && <Time at={connectedAt} /> },
+  {
+    heading: "Server",
+    cell: ({ server, state, gatewayName }) => (
+      <>
+        <strong class="given-name">{server}</strong> {state}
+        <p class="muted small">On {gatewayName}</p>
+      </>
+    ),
+  },
+  {
+    heading: "Given",
+    kind: "detail",
+    cell: ({ connectedAt }) => connectedAt && <Time at={connectedAt} />,
+  },
   {
     heading: "Actions",
     kind: "actions",
     cell: ({ server, gatewayId, connectedAt, link }) => (
-      <div class="row">
+      <div class="row stacks-on-phone">
         {link && (
           <LinkButton small href={link.href} label={`${link.verb} ${server}`}>
             {link.verb}
