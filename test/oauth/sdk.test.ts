@@ -3,6 +3,7 @@ import { UnauthorizedError } from "@modelcontextprotocol/sdk/client/auth.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { describe, expect, onTestFinished } from "vitest";
 import { HOUR } from "../../src/platform/clock.ts";
+import { givePassword, typeIn } from "../console/account/scene.ts";
 import { pressAndConfirm } from "../support/browser.ts";
 import { TestClient, textOf } from "../support/client.ts";
 import { NO_NGINX, reserveNginx } from "../support/nginx.ts";
@@ -35,11 +36,12 @@ function application(page, redirectUrl) {
   };
 }
 
-async function connectThroughConsent(url, page, callback) {
+async function connectThroughConsent(url, page, callback, signIn) {
   const authProvider = application(page, callback);
   const transport = () => new StreamableHTTPClientTransport(new URL(url), { authProvider });
   const refused = transport();
   await expect(TestClient.over(refused)).rejects.toThrow(UnauthorizedError);
+  await signIn?.();
   await refused.finishAuth((await answer(page, "Allow")).code);
   const client = await TestClient.over(transport());
   onTestFinished(() => client.close());
@@ -91,15 +93,16 @@ describe("the SDK's client, given only the URL", () => {
   });
 
   test.skipIf(NO_NGINX)(
-    "works behind nginx, with each step on another replica",
+    "works behind nginx from the sign-in on, with each step on another replica",
     async ({ start, browse, callback }) => {
       const proxy = await reserveNginx();
       const replicas = [await start({ env: proxy.env }), await start({ env: proxy.env })];
       await proxy.serve(replicas);
-      const ada = await replicas[0].signUp("ada");
-      const page = await browse({ url: proxy.url, inner: replicas[0].inner }, ada);
+      await givePassword(replicas[0], await replicas[0].signUp("ada"));
+      const page = await browse(proxy);
+      const signIn = () => typeIn(page, "ada@example.com");
 
-      const client = await connectThroughConsent(`${proxy.url}/mcp`, page, callback);
+      const client = await connectThroughConsent(`${proxy.url}/mcp`, page, callback, signIn);
       expect(JSON.stringify(await client.call("whoami"))).toContain("ada@example.com");
       for (const replica of replicas) replica.advanceClock(2 * HOUR);
       expect(JSON.stringify(await client.call("whoami"))).toContain("ada@example.com");
