@@ -2,9 +2,11 @@ import { Redis } from "ioredis";
 import { describe, expect, onTestFinished } from "vitest";
 import { removeAccount } from "../../src/workspace/account/removal.ts";
 import { givePassword, linkFor } from "../console/account/scene.ts";
+import { offer, signInTo } from "../personal/scene.ts";
 import { sessionCookie } from "../support/browser.ts";
 import { test } from "../support/cli.ts";
 import { storedKeys, upload } from "../support/files.ts";
+import { startTracker } from "../support/oauth-upstream.ts";
 import { WITHOUT_MODEL } from "../support/radar.ts";
 import { REDIS_URL } from "../support/storage.ts";
 import { relayTo } from "../support/tcp-relay.ts";
@@ -105,6 +107,10 @@ test("only the audit log remembers them, and their files are gone", async ({
   });
   await bob.call("create_agent", { name: "xylophone", prompt: "Play." });
   await (await app.connect(bob, { path: "/radar" })).execute("whoami");
+  const tracker = await startTracker();
+  await offer(app, tracker.config());
+  await signInTo(tracker, app, bob);
+  expect(await bob.call("tracker__list_issues")).toEqual({ issuesOf: "bob" });
 
   await cli.output(...HAND_OVER);
   expect(await storedKeys(storage)).toEqual([kept.key]);

@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { gatewayOverview } from "../../src/gateway/manage/overview.ts";
+import { givePassword, typeIn } from "../console/account/scene.ts";
 import {
   test as base,
   expectAccessible,
@@ -15,7 +16,8 @@ import { adminOf, BEARER, offer, QUICK, toolsOf } from "./scene.ts";
 const test = base.extend({ app: async ({ start }, use) => use(await start(QUICK)) });
 
 const shown = (page) => page.locator("main").innerText();
-const linkFor = async (client, server = "tracker") => (await client.call(`${server}__reconnect`)).url;
+const linkFor = async (client, server = "tracker") =>
+  (await client.call(`${server}__reconnect`)).url;
 
 async function signInAs(page, link, account) {
   await page.goto(link);
@@ -24,13 +26,22 @@ async function signInAs(page, link, account) {
   await press(page, "Allow");
 }
 
-test("two users go from unconnected to working to revoked to working, each as themselves", async ({ app, browse }) => {
+test("two users go from unconnected to working to revoked to working, each as themselves", async ({
+  app,
+  browse,
+}) => {
   const tracker = await startTracker();
   await offer(app, tracker.config());
-  const [ada, bob] = [await app.signUp("ada", { path: "/radar" }), await app.signUp("bob", { path: "/radar" })];
+  const [ada, bob] = [
+    await app.signUp("ada", { path: "/radar" }),
+    await app.signUp("bob", { path: "/radar" }),
+  ];
   const [hers, his] = [await browse(app, ada), await browse(app, bob)];
   const found = async (client) =>
-    namesIn((await client.search("list my issues in tracker", { min_relevance: 0, max_results: 25 })).tools);
+    namesIn(
+      (await client.search("list my issues in tracker", { min_relevance: 0, max_results: 25 }))
+        .tools,
+    );
   const issues = (client) => client.execute("tracker__list_issues");
 
   expect((await found(ada))[0]).toBe("tracker__reconnect");
@@ -38,7 +49,10 @@ test("two users go from unconnected to working to revoked to working, each as th
     "You have not connected your tracker account: run tracker__reconnect",
   );
   const first = await ada.execute("tracker__reconnect");
-  expect(first).toMatchObject({ status: "missing", problem: "You have not connected your tracker account." });
+  expect(first).toMatchObject({
+    status: "missing",
+    problem: "You have not connected your tracker account.",
+  });
   await hers.goto(first.url);
   await expectAccessible(hers);
   await screenshot(hers, "connect-oauth");
@@ -69,7 +83,10 @@ test("two users go from unconnected to working to revoked to working, each as th
   const second = await ada.execute("tracker__reconnect");
   expect(second.status).toBe("revoked");
   await signInAs(hers, second.url, "ada");
-  expect([await issues(ada), await issues(bob)]).toEqual([{ issuesOf: "ada" }, { issuesOf: "bob" }]);
+  expect([await issues(ada), await issues(bob)]).toEqual([
+    { issuesOf: "ada" },
+    { issuesOf: "bob" },
+  ]);
 });
 
 test("a link works only for its user, signed in", async ({ app, ada, bob, browse }) => {
@@ -80,6 +97,9 @@ test("a link works only for its user, signed in", async ({ app, ada, bob, browse
   await stranger.setExtraHTTPHeaders({ Authorization: `Bearer ${ada.token.secret}` });
   await stranger.goto(link);
   expect(new URL(stranger.url()).pathname).toBe("/sign-in");
+  await givePassword(app, ada);
+  await typeIn(stranger, ada.user.email);
+  expect(await shown(stranger)).toContain("For ada@example.com");
 
   const his = await browse(app, bob);
   expect((await his.goto(link)).status()).toBe(403);
@@ -92,7 +112,11 @@ test("a link works only for its user, signed in", async ({ app, ada, bob, browse
   expect(await app.db.selectFrom("personalCredentials").selectAll().execute()).toEqual([]);
 });
 
-test("declining leaves the server unconnected, and offers to begin again", async ({ app, ada, browse }) => {
+test("declining leaves the server unconnected, and offers to begin again", async ({
+  app,
+  ada,
+  browse,
+}) => {
   await offer(app, (await startTracker()).config());
   const page = await browse(app, ada);
   const link = await linkFor(ada);
@@ -104,7 +128,11 @@ test("declining leaves the server unconnected, and offers to begin again", async
   expect(await toolsOf(ada, "tracker")).toEqual(["tracker__reconnect"]);
 });
 
-test("without registration, the operator is told what to register, and that client is used", async ({ app, ada, browse }) => {
+test("without registration, the operator is told what to register, and that client is used", async ({
+  app,
+  ada,
+  browse,
+}) => {
   const tracker = await startTracker({ registers: false });
   await offer(app, tracker.config());
   const page = await browse(app, ada);
@@ -162,11 +190,21 @@ test("a header is checked as it is given, and can be tried again", async ({ app,
   expect(await ada.call("tracker__list_issues")).toEqual({ issuesOf: "ada" });
 });
 
-test("Settings lists one's own credentials, connects a variable and disconnects", async ({ app, ada, bob, browse, storage }) => {
+test("Settings lists one's own credentials, connects a variable and disconnects", async ({
+  app,
+  ada,
+  bob,
+  browse,
+  storage,
+}) => {
   const tracker = await startTracker();
   const keyed = scriptedServer("keyed", { env: { STARTS: `${storage.dataDir}/starts` } });
   await offer(app, tracker.config());
-  await offer(app, { ...keyed, name: "my wiki/..", personal: { kind: "env", variables: ["SITE", "API_KEY"] } });
+  await offer(app, {
+    ...keyed,
+    name: "my wiki/..",
+    personal: { kind: "env", variables: ["SITE", "API_KEY"] },
+  });
   await offer(app, { ...tracker.config(BEARER), name: "billing" });
   const page = await browse(app, ada);
   await signInAs(page, await linkFor(ada), "ada");
@@ -176,13 +214,16 @@ test("Settings lists one's own credentials, connects a variable and disconnects"
   await page.getByLabel("SITE").fill("wiki.example");
   await page.getByLabel("API_KEY").fill("key-of-ada");
   await press(page, "Connect");
-  const whoami = async () => (await ada.toolNames()).find((name) => name.includes("whoami"));
+  const whoami = async () => (await ada.toolNames()).find((name) => name.includes("_whoami"));
   await expect.poll(whoami).toBeDefined();
   expect(await ada.call(await whoami())).toMatchObject({ key: "key-of-ada" });
 
   const states = async (tab) => {
     await tab.goto("/settings/connections");
-    return tab.getByRole("table", { name: "Personal credentials" }).locator(".badge").allInnerTexts();
+    return tab
+      .getByRole("table", { name: "Personal credentials" })
+      .locator(".badge")
+      .allInnerTexts();
   };
   expect(await states(page)).toEqual(["Connected", "Connected", "Not connected"]);
   expect(await states(await browse(app, bob))).toEqual(Array(3).fill("Not connected"));
