@@ -132,12 +132,14 @@ function Standing({ account, tools }: { account: AccountOverview; tools?: number
   if (trouble) {
     return (
       <Notice tone="warning">
-        <p>{problemOf(server, trouble)}.</p>
-        {trouble === "revoked" && server.personal.kind === "header" && (
-          <ActionButton action={retry} small>
-            Try it again
-          </ActionButton>
-        )}
+        <div class="spread">
+          <p>{problemOf(server, trouble)}.</p>
+          {trouble === "revoked" && server.personal.kind === "header" && (
+            <ActionButton action={retry} small>
+              Try it again
+            </ActionButton>
+          )}
+        </div>
       </Notice>
     );
   }
