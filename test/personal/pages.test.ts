@@ -19,11 +19,24 @@ const shown = (page) => page.locator("main").innerText();
 const linkFor = async (client, server = "tracker") =>
   (await client.call(`${server}__reconnect`)).url;
 
-async function signInAs(page, link, account) {
+/** The tracker takes an empty account for a refusal. */
+async function answerTracker(page, link, account) {
   await page.goto(link);
   await page.getByRole("button", { name: "Sign in to tracker" }).click();
   await page.getByLabel("Account", { exact: true }).fill(account);
-  await press(page, "Allow");
+  await page.getByRole("button", { name: "Allow" }).click();
+  await page.waitForURL(({ pathname }) => pathname.startsWith("/connect/"));
+}
+
+/** The page waits only a moment for the server's tools, and then asks to be reloaded. */
+async function expectConnected(page) {
+  const reloaded = () => page.reload().then(() => shown(page));
+  await expect.poll(reloaded).toContain("tracker is connected, with 2 tools");
+}
+
+async function signInAs(page, link, account) {
+  await answerTracker(page, link, account);
+  await expectConnected(page);
 }
 
 test("two users go from unconnected to working to revoked to working, each as themselves", async ({
@@ -57,7 +70,6 @@ test("two users go from unconnected to working to revoked to working, each as th
   await expectAccessible(hers);
   await screenshot(hers, "connect-oauth");
   await signInAs(hers, first.url, "ada");
-  expect(await shown(hers)).toContain("tracker is connected, with 2 tools");
   expect(tracker.asked).toMatchObject({ scope: "issues", resource: tracker.url });
   await screenshot(hers, "connect-oauth-done");
 
@@ -120,7 +132,7 @@ test("declining leaves the server unconnected, and offers to begin again", async
   await offer(app, (await startTracker()).config());
   const page = await browse(app, ada);
   const link = await linkFor(ada);
-  await signInAs(page, link, "");
+  await answerTracker(page, link, "");
 
   expect(await shown(page)).toContain("tracker was not connected. Access was declined.");
   await page.getByRole("link", { name: "Begin again" }).click();
@@ -179,7 +191,8 @@ test("a header is checked as it is given, and can be tried again", async ({ app,
   expect(await give("mistyped", "Connect")).toContain("is no longer accepted");
   await expectAccessible(page);
   await screenshot(page, "connect-header");
-  expect(await give(" bearer key-of-ada ", "Replace")).toContain("connected, with 2 tools");
+  await give(" bearer key-of-ada ", "Replace");
+  await expectConnected(page);
   expect(await page.content()).not.toContain("key-of-ada");
 
   tracker.expire("ada");
