@@ -182,6 +182,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
   });
   const { engine } = discovery;
   closers.add(() => engine.close());
+  closers.add(() => discovery.usage.close());
   gateways.onChange(() => engine.catchUp());
   const watchers = new ListWatchers();
   gateways.onChange(() => watchers.check());

@@ -49,3 +49,10 @@ export function automatedActor(
 export function personActor(user: User): Actor {
   return { user, scope: "radars:manage", connection: null };
 }
+
+export const PLAYGROUND: Connection = { id: "playground", label: "playground" };
+
+/** Someone trying tools in the console, who gets what a client of theirs would, and no more. */
+export function playgroundActor(user: User): Actor {
+  return { user, scope: "radars:manage", connection: PLAYGROUND };
+}

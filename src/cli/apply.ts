@@ -2,8 +2,8 @@ import type { Command } from "commander";
 import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
 import { type Applied, type ApplyOptions, applyGateways } from "../gateway/manage/apply.ts";
 import { readGatewayFile } from "../gateway/manage/gateway-file.ts";
+import { printable } from "../platform/text.ts";
 import { asOperator, overviewOf, printAdvice } from "./operator.ts";
-import { printable } from "./table.ts";
 
 export function applyCommand(program: Command): void {
   program

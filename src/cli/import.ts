@@ -7,11 +7,11 @@ import { DEFAULT_GATEWAY, type Gateway } from "../gateway/gateways.ts";
 import { type Imported, type ImportOptions, importServers } from "../gateway/manage/import.ts";
 import { openGateway } from "../gateway/manage/operator.ts";
 import { Refusal } from "../platform/errors.ts";
+import { printable } from "../platform/text.ts";
 import { DEFAULT_URL, noteVariables, urlOption } from "./gateway/snippet.ts";
 import { asOperator } from "./operator.ts";
 import { clientOption, pairs, repeated } from "./options.ts";
 import { settingsFor } from "./store.ts";
-import { printable } from "./table.ts";
 
 interface Options extends ImportOptions {
   client?: Client;

@@ -16,11 +16,3 @@ export function table(headings: string[], rows: string[][]): string {
       : cell.padEnd(widths[column] ?? 0);
   return cells.map((row) => row.map(fit).join("  ").trimEnd()).join("\n");
 }
-
-/** Spells out what a terminal would obey, and what a model reads but a person cannot see. */
-export function printable(line: string): string {
-  return line.replace(
-    /[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu,
-    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
-  );
-}

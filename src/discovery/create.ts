@@ -1,3 +1,4 @@
+import { RadarUsage } from "../gateway/activity/radar-usage.ts";
 import type { Source } from "../mcp/catalog.ts";
 import type { Dispatch } from "../mcp/dispatcher.ts";
 import type { Clock } from "../platform/clock.ts";
@@ -42,6 +43,7 @@ export function createDiscovery(parts: DiscoveryParts): Discovery {
     memory: new ToolMemory(redis ? redisStore(redis) : databaseStore(db), now),
     learning: new Learning(db, now),
     longResults: new LongResults(db, keyring, now),
+    usage: new RadarUsage({ db, keyring, now, log }),
     dispatch,
     log,
     now,

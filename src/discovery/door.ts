@@ -11,9 +11,9 @@ import { readMemory } from "./remembering.ts";
 import { execute, radarExecuteTool } from "./tools/execute.ts";
 import { radarManageCache } from "./tools/manage-cache.ts";
 import { radarSearch } from "./tools/search.ts";
-import { type RadarCall, runnable, runOwnTool, type Visit } from "./visit.ts";
+import { type RadarCall, runnable, runOwnTool, usageOf, type Visit } from "./visit.ts";
 
-const radarTools = oncePer((catalog: Catalog): DeclaredTool<RadarCall>[] => [
+export const radarTools = oncePer((catalog: Catalog): DeclaredTool<RadarCall>[] => [
   radarSearch(catalog),
   radarExecuteTool,
   radarManageCache,
@@ -22,7 +22,12 @@ const radarTools = oncePer((catalog: Catalog): DeclaredTool<RadarCall>[] => [
 /** Lists the three Radar tools and what the caller has used. Any runnable tool can be called. */
 export function radarDoor(visit: Visit): Door {
   return {
-    listTools: () => listTools(visit),
+    async listTools({ unsent } = {}) {
+      const listed = await listTools(visit);
+      const full = visit.catalog.definitions;
+      if (!unsent) usageOf(visit)?.noteList(visit.gateway.id, { listed, full });
+      return listed;
+    },
 
     library: () => libraryFor(visit),
 

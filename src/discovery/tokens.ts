@@ -16,6 +16,18 @@ export async function fitsIn(text: string, tokens: number): Promise<boolean> {
   return counted <= tokens;
 }
 
+/** Loads the vocabulary. The count may be off by one for each piece. */
+export async function loadTokenCounter(): Promise<(text: string) => number> {
+  const { countTokens } = await import("gpt-tokenizer/encoding/o200k_base");
+  return (text) => {
+    let counted = 0;
+    for (let start = 0; start < text.length; start += PIECE) {
+      counted += countTokens(text.slice(start, start + PIECE), AS_PLAIN_TEXT);
+    }
+    return counted;
+  };
+}
+
 /** The largest size below `tooLarge` that fits, but never less than 1. */
 export async function largestThatFits(
   tooLarge: number,

@@ -1,5 +1,6 @@
-import type { Actor } from "../accounts/actor.ts";
+import { type Actor, PLAYGROUND } from "../accounts/actor.ts";
 import { covers } from "../accounts/scopes.ts";
+import type { RadarUsage } from "../gateway/activity/radar-usage.ts";
 import type { Gateway } from "../gateway/gateways.ts";
 import { type Catalog, createCatalog } from "../mcp/catalog.ts";
 import { bindTool, type DeclaredTool } from "../mcp/define-tool.ts";
@@ -20,6 +21,7 @@ export interface Discovery {
   memory: ToolMemory;
   learning: Learning;
   longResults: LongResults;
+  usage: RadarUsage;
   dispatch: Dispatch;
   log: Log;
   now: Clock;
@@ -38,6 +40,11 @@ export type RadarCall = Visit & Channel;
 
 export function ownerOf({ actor, gateway }: Visit): Owner {
   return { userId: actor.user.id, gatewayId: gateway.id };
+}
+
+/** Undefined in the playground, whose trials say nothing of what agents need. */
+export function usageOf({ actor, usage }: Visit): RadarUsage | undefined {
+  return actor.connection === PLAYGROUND ? undefined : usage;
 }
 
 export function runnable({ catalog, actor }: Visit, name: string): CatalogTool | undefined {

@@ -1,6 +1,7 @@
 import { type Clock, DAY, HOUR } from "../platform/clock.ts";
 import type { Db } from "../storage/database.ts";
 import type { JobKind } from "../storage/jobs/kind.ts";
+import { pruneRadarUsage } from "./activity/radar-usage.ts";
 import { pruneAuditLog } from "./control/audit.ts";
 import { pruneReports } from "./live/reporter.ts";
 
@@ -10,6 +11,7 @@ export function pruningJob(auditDays: number): JobKind<{ db: Db; now: Clock }, n
     every: HOUR,
     async run({ db, now }) {
       await pruneAuditLog(db, now() - auditDays * DAY);
+      await pruneRadarUsage(db, now() - auditDays * DAY);
       await pruneReports(db, now() - DAY);
     },
   };

@@ -15,7 +15,8 @@ export interface Channel extends Omit<Call, "actor"> {
 
 /** What one caller finds behind one endpoint, in no particular protocol revision. */
 export interface Door {
-  listTools(): Promise<readonly ToolDefinition[]>;
+  /** `unsent` marks a list that is only compared with another, and so is not counted. */
+  listTools(purpose?: { unsent?: boolean }): Promise<readonly ToolDefinition[]>;
   callTool(name: string, args: Arguments, channel: Channel): Promise<ToolResult>;
   library(): Library;
 }

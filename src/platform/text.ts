@@ -40,3 +40,16 @@ export function asLabel(text: string | null | undefined, length: number): string
   const line = storable(text ?? "").replace(/\s+/g, " ");
   return head(line.trim(), length) || null;
 }
+
+/** Spells out what a terminal would obey, and what a model reads but a person cannot see. */
+export function printable(line: string): string {
+  return line.replace(
+    /[\p{Cc}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+/** Such as "1 tool" or "2,000 tools". */
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+}

@@ -5,8 +5,8 @@ import {
   type HeldTool,
   listHeldTools,
 } from "../../gateway/manage/held-tools.ts";
+import { printable } from "../../platform/text.ts";
 import { asOperator } from "../operator.ts";
-import { printable } from "../table.ts";
 
 export function changeCommands(gateway: Command): void {
   gateway

@@ -3,8 +3,9 @@ import { DEFAULT_GATEWAY } from "../../gateway/gateways.ts";
 import { listGateways } from "../../gateway/manage/lifecycle.ts";
 import type { Overview, ServerOverview } from "../../gateway/manage/overview.ts";
 import { isoTime } from "../../platform/clock.ts";
+import { printable } from "../../platform/text.ts";
 import { asOperator, overviewOf, printAdvice } from "../operator.ts";
-import { printable, table } from "../table.ts";
+import { table } from "../table.ts";
 
 export function showCommands(gateway: Command): void {
   gateway

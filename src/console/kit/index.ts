@@ -3,6 +3,7 @@ export * from "../ui/content.tsx";
 export * from "../ui/controls.tsx";
 export * from "../ui/form.tsx";
 export * from "../ui/icon.tsx";
+export * from "../ui/meter.tsx";
 export * from "../ui/page.tsx";
 export * from "./define.ts";
 export { field } from "./fields.ts";

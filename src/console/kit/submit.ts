@@ -55,9 +55,10 @@ function asSentence(fault: string): string {
   return fault.replace(/^must .*/s, "This $&.");
 }
 
-/** A refusal may name a tool to call or an argument to pass, which is no help in a browser. */
+/** A refusal may name a tool, a command or an argument, which is no help in a browser. */
 export function forPeople({ message }: Refusal): string {
   return message
     .replace(/ \([^()]* (gives valid [a-z ]+|lists them)\)/, "")
+    .replace(/ \(--\w+\)| "gateway [^"]+" [^.]+\.$/, "")
     .replace(/: [^:]*\b(basedOn|expectedRevision)\b.*/s, ".");
 }

@@ -6,6 +6,7 @@ import type { Discovery } from "../../discovery/visit.ts";
 import type { Gateway } from "../../gateway/gateways.ts";
 import type { LiveGateways } from "../../gateway/live/live-gateways.ts";
 import type { Door, DoorName } from "../../mcp/door.ts";
+import type { RateLimit } from "../../platform/rate-limit.ts";
 import type { Settings } from "../../platform/settings.ts";
 import type { Workspace } from "../../workspace/context.ts";
 
@@ -15,6 +16,7 @@ export interface ConsoleServices {
   workspace: Workspace;
   gateways: LiveGateways;
   discovery: Discovery;
+  tokenRate: RateLimit;
   oauth: LoadOAuthServer;
   openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Promise<Door>;
 }

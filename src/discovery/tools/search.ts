@@ -4,10 +4,11 @@ import { type DeclaredTool, declareTool } from "../../mcp/define-tool.ts";
 import { textResult } from "../../mcp/tool.ts";
 import { withinBudget } from "../budget/budget.ts";
 import { warnUnlearned } from "../remembering.ts";
+import { toolsOfNamedSource } from "../reply/notes.ts";
 import { type SearchReply, searchReply } from "../reply/search-reply.ts";
 import { nameSources } from "../reply/source-names.ts";
 import { fitsIn } from "../tokens.ts";
-import { ownerOf, type RadarCall } from "../visit.ts";
+import { ownerOf, type RadarCall, usageOf } from "../visit.ts";
 
 const USUAL_MAX_TOKENS = 4000;
 
@@ -54,7 +55,18 @@ async function search(args: z.output<typeof input>, call: RadarCall): Promise<Se
       .noteSearch(owner, { ...findings.request, toolNames })
       .catch((error) => warnUnlearned(call, error));
   }
+  countSearch(call, query, reply);
   return reply;
+}
+
+/** A gateway that does not learn keeps no words either. */
+function countSearch(call: RadarCall, query: string, reply: SearchReply): void {
+  const { gateway, catalog, actor } = call;
+  const usage = usageOf(call);
+  usage?.noteReply(gateway.id, reply);
+  if (reply.tools.length > 0 || !gateway.learn) return;
+  const namesSource = toolsOfNamedSource(catalog, query, actor.scope).length > 0;
+  if (!namesSource) usage?.noteMiss(gateway.id, query);
 }
 
 /** Declared per catalog: an agent cannot search for what it does not know is there. */

@@ -13,7 +13,7 @@ export interface Snippet {
   text: string;
 }
 
-const INSTRUCTIONS: Record<Client, string> = {
+export const INSTRUCTIONS: Record<Client, string> = {
   "claude-code": "For Claude Code, run this",
   "claude-desktop": "For Claude Desktop, put this in claude_desktop_config.json",
   cursor: "For Cursor, put this in ~/.cursor/mcp.json",

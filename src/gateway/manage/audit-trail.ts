@@ -12,25 +12,32 @@ export const OUTCOMES = [
 export interface AuditQuery
   extends Partial<Pick<AuditEntry, "gatewayId" | "email" | "tool" | "outcome">> {
   since?: number;
+  /** Only what follows this entry in the list. */
+  before?: Pick<AuditEntry, "startedAt" | "id">;
   limit: number;
 }
 
 /** The newest calls that fit, newest first. A removed gateway or account can still be named. */
 export async function readAuditLog(context: Operator, query: AuditQuery): Promise<AuditEntry[]> {
   requireAdmin(context);
-  const { gatewayId, email, tool, outcome, since = 0, limit } = query;
+  const { gatewayId, email, tool, outcome, since = 0, before, limit } = query;
   const wanted = {
     gatewayId: gatewayId?.toLowerCase(),
     email: email?.toLowerCase(),
     tool,
     outcome,
   };
-  return context.db
+  const entries = context.db
     .selectFrom("auditLog")
     .selectAll()
     .where((eb) => eb.and(wanted))
     .where("startedAt", ">=", since)
     .orderBy("startedAt", "desc")
-    .limit(limit)
+    .orderBy("id", "desc")
+    .limit(limit);
+  if (!before) return entries.execute();
+  return entries
+    .where("startedAt", "<=", before.startedAt)
+    .where((eb) => eb("startedAt", "<", before.startedAt).or("id", "<", before.id))
     .execute();
 }

@@ -49,6 +49,22 @@ export function updateGateway(
   });
 }
 
+/** Puts one tool on the deny list or takes it off, and leaves the rest as it now stands. */
+export function setDenied(
+  context: Operator,
+  id: string,
+  { tool, denied }: { tool: string; denied: boolean },
+): Promise<void> {
+  return changeGateway(context, id, (tx, gateway) => {
+    const others = gateway.deny.filter((pattern) => pattern !== tool);
+    return saveSettings(
+      tx,
+      gateway.id,
+      settle(gateway, { deny: denied ? [...others, tool] : others }),
+    );
+  });
+}
+
 export function removeGateway(context: Operator, id: string): Promise<void> {
   return changeGateway(context, id, (tx, gateway) => deleteGateway(tx, gateway.id));
 }

@@ -19,6 +19,8 @@ export interface ServerOverview extends Pick<Report, "tools" | "lastError"> {
   name: string;
   /** How it is reached, without a secret. */
   summary: string;
+  /** False for one from a `--servers` file. */
+  stored: boolean;
   /** `idle` if no process is running it. */
   status: Report["status"] | "idle";
 }
@@ -70,6 +72,7 @@ async function serversOf(context: Operator, { id }: Gateway): Promise<ServerOver
 
   const stored = await sealedServers(db, id);
   const summaries = new Map(stored.map((server) => [server.name, summarize(context, server)]));
+  const storedNames = new Set(summaries.keys());
   for (const report of rows) {
     if (report.fromFile && isFresh(report)) summaries.set(report.server, "a --servers file");
   }
@@ -78,6 +81,7 @@ async function serversOf(context: Operator, { id }: Gateway): Promise<ServerOver
     return {
       name,
       summary,
+      stored: storedNames.has(name),
       status: report && isFresh(report) ? report.status : "idle",
       tools: report?.tools ?? null,
       lastError: report?.lastError ?? null,

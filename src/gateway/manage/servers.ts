@@ -16,7 +16,7 @@ export function addServer(
     const existing = (await storedServers(tx, context.keyring, gateway.id)).get(server.name);
     if (existing && !replace) {
       throw new Refusal(
-        `${gateway.id} already has a server named ${server.name}. Choose another name, or --replace it.`,
+        `${gateway.id} already has a server named ${server.name}. Choose another name, or replace it (--replace).`,
       );
     }
     if (existing && changedFields(existing, server).length === 0) return;

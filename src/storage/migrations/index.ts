@@ -1,4 +1,5 @@
 import { accounts } from "./accounts.ts";
+import { activity } from "./activity.ts";
 import { agents } from "./agents.ts";
 import { architecture } from "./architecture.ts";
 import { blips } from "./blips.ts";
@@ -28,6 +29,7 @@ export const MIGRATIONS: Record<string, Migration> = {
   signIn,
   gateways,
   personal,
+  activity,
   oauth,
   discovery,
   jobs,

@@ -1,4 +1,5 @@
 import type { AccountTables } from "./accounts.ts";
+import type { ActivityTables } from "./activity.ts";
 import type { AgentTables } from "./agents.ts";
 import type { ArchitectureTables } from "./architecture.ts";
 import type { DashboardTables } from "./dashboards.ts";
@@ -21,6 +22,7 @@ import type { WorkspaceTables } from "./workspace.ts";
  * milliseconds, booleans are booleans, and a JSON column is written as text and read parsed.
  */
 export type Tables = AccountTables &
+  ActivityTables &
   AgentTables &
   DashboardTables &
   GatewayTables &

@@ -1,8 +1,6 @@
 import { z } from "zod";
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
-}
+export { counted } from "../../../platform/text.ts";
 
 export function capitalized(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);

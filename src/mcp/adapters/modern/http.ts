@@ -38,8 +38,8 @@ export async function answerModern(post: Post, caller: Caller): Promise<void> {
     request?.method === "subscriptions/listen"
       ? watchers.add({
           userId,
-          tools: await door.listTools(),
-          listAgain: async () => (await caller.reopenDoor()).listTools(),
+          tools: await door.listTools({ unsent: true }),
+          listAgain: async () => (await caller.reopenDoor()).listTools({ unsent: true }),
           onChange: () => handler.notify.toolsChanged(),
           onEnd: () => void handler.close(),
         })

@@ -1,0 +1,116 @@
+import type { VNode } from "preact";
+import { z } from "zod";
+import type { AuditEntry } from "../../gateway/control/audit.ts";
+import { OUTCOMES, readAuditLog } from "../../gateway/manage/audit-trail.ts";
+import { listGateways } from "../../gateway/manage/lifecycle.ts";
+import {
+  Badge,
+  definePage,
+  EmptyState,
+  Field,
+  LinkButton,
+  Select,
+  Table,
+  Time,
+  type Tone,
+} from "../kit/index.ts";
+import { duration } from "./format.ts";
+import { ActivityPage, endpointOf, filterOf } from "./frame.tsx";
+
+const PAGE_SIZE = 50;
+
+const TONES: Record<AuditEntry["outcome"], Tone> = {
+  ok: "success",
+  "tool-error": "danger",
+  invalid: "warning",
+  refused: "warning",
+  failed: "danger",
+};
+
+/** The last entry of the page before. */
+const cursor = z.object({ startedAt: z.coerce.number().int(), id: z.guid() });
+
+export const auditPage = definePage({
+  path: "/activity/audit",
+  access: "admin",
+  async load(visit) {
+    const filters = {
+      gatewayId: filterOf(visit, "gateway"),
+      email: filterOf(visit, "email"),
+      tool: filterOf(visit, "tool"),
+      outcome: OUTCOMES.find((outcome) => outcome === filterOf(visit, "outcome")),
+    };
+    const before = cursor.safeParse(Object.fromEntries(visit.query)).data;
+    const found = await readAuditLog(visit, { ...filters, before, limit: PAGE_SIZE + 1 });
+    const entries = found.slice(0, PAGE_SIZE);
+    const last = found.length > PAGE_SIZE ? entries.at(-1) : undefined;
+    return { filters, entries, last, gateways: await listGateways(visit) };
+  },
+  render: ({ filters, entries, last, gateways }, { query }) => (
+    <ActivityPage
+      gateways={gateways}
+      filters={
+        <>
+          <Field
+            name="email"
+            label="Account"
+            value={filters.email}
+            placeholder="Its email address"
+          />
+          <Field name="tool" label="Tool" value={filters.tool} placeholder="Its whole name" />
+          <Select
+            name="outcome"
+            label="Outcome"
+            options={[{ value: "", label: "Any" }, ...OUTCOMES]}
+            value={filters.outcome}
+          />
+        </>
+      }
+    >
+      <div class="one-line">
+        <Entries entries={entries} />
+      </div>
+      {last && (
+        <p>
+          <LinkButton href={pageAfter(last, query)}>Older calls</LinkButton>
+        </p>
+      )}
+    </ActivityPage>
+  ),
+});
+
+function pageAfter({ startedAt, id }: AuditEntry, query: URLSearchParams): string {
+  return `?${new URLSearchParams({ ...Object.fromEntries(query), startedAt: String(startedAt), id })}`;
+}
+
+function Entries({ entries }: { entries: AuditEntry[] }): VNode {
+  return (
+    <Table
+      label="Audit log"
+      rows={entries}
+      empty={
+        <EmptyState title="No such calls" icon="pulse">
+          The log says who ran which tool, and never with what arguments or result.
+        </EmptyState>
+      }
+      columns={[
+        { heading: "Tool", cell: ({ tool }) => <span class="mono">{tool}</span> },
+        {
+          heading: "Outcome",
+          cell: ({ outcome }) => <Badge tone={TONES[outcome]}>{outcome}</Badge>,
+        },
+        {
+          heading: "Who",
+          cell: ({ email, connectionLabel }) => (
+            <>
+              {email} <span class="muted small">{connectionLabel}</span>
+            </>
+          ),
+        },
+        { heading: "Endpoint", cell: (entry) => <span class="mono">{endpointOf(entry)}</span> },
+        { heading: "Took", kind: "number", cell: ({ durationMs }) => duration(durationMs) },
+        { heading: "When", kind: "number", cell: ({ startedAt }) => <Time at={startedAt} /> },
+      ]}
+    />
+  );
+}

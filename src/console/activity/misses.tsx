@@ -1,0 +1,85 @@
+import type { VNode } from "preact";
+import { z } from "zod";
+import {
+  dismissMissedSearch,
+  listMissedSearches,
+  type MissedSearch,
+} from "../../gateway/activity/missed-searches.ts";
+import { listGateways } from "../../gateway/manage/lifecycle.ts";
+import { counted } from "../../platform/text.ts";
+import {
+  ActionButton,
+  Card,
+  defineAction,
+  definePage,
+  EmptyState,
+  LinkButton,
+  Time,
+} from "../kit/index.ts";
+import { playgroundPath } from "../playground/session.ts";
+import { ActivityPage, filterOf } from "./frame.tsx";
+
+const dismiss = defineAction({
+  name: "dismiss",
+  input: z.object({ gatewayId: z.string(), digest: z.string() }),
+  async run(visit, search) {
+    await dismissMissedSearch(visit, search);
+    return "Dismissed.";
+  },
+});
+
+export const missesPage = definePage({
+  path: "/activity/searches",
+  access: "admin",
+  actions: [dismiss],
+  load: async (visit) => ({
+    searches: await listMissedSearches(visit, { gatewayId: filterOf(visit, "gateway") }),
+    gateways: await listGateways(visit),
+  }),
+  render: ({ searches, gateways }) => (
+    <ActivityPage gateways={gateways}>
+      {searches.length === 0 ? (
+        <EmptyState title="No search has come up empty" icon="search">
+          What agents look for in vain shows here, and tells you which server to add.
+        </EmptyState>
+      ) : (
+        <Card
+          title="What agents looked for in vain"
+          lead="Each may be a server to add. Who asked is not kept."
+        >
+          <ul class="entries" aria-label="Searches">
+            {searches.map((search) => (
+              <Search key={search.gatewayId + search.digest} search={search} />
+            ))}
+          </ul>
+        </Card>
+      )}
+    </ActivityPage>
+  ),
+});
+
+function Search({ search }: { search: MissedSearch }): VNode {
+  const { gatewayId, digest, query, times, lastAt } = search;
+  return (
+    <li class="entry">
+      <div>
+        <strong>{query}</strong>
+        <p class="muted small">
+          {counted(times, "time")} on {gatewayId}, last <Time at={lastAt} />
+        </p>
+      </div>
+      <LinkButton href={playgroundPath(gatewayId, { q: query })} label={`Try ${query}`} small>
+        Try
+      </LinkButton>
+      <ActionButton
+        action={dismiss}
+        hidden={{ gatewayId, digest }}
+        label={`Dismiss ${query}`}
+        variant="quiet"
+        small
+      >
+        Dismiss
+      </ActionButton>
+    </li>
+  );
+}

@@ -1,0 +1,155 @@
+import type { VNode } from "preact";
+import {
+  type Activity,
+  type Figures,
+  readActivity,
+  type Use,
+} from "../../gateway/activity/summary.ts";
+import { listGateways } from "../../gateway/manage/lifecycle.ts";
+import { DAY, HOUR } from "../../platform/clock.ts";
+import { counted } from "../../platform/text.ts";
+import { Card, Disclosure, definePage, EmptyState, Select, Table, Time } from "../kit/index.ts";
+import { duration, exactly, percent, roughly } from "./format.ts";
+import { ActivityPage, endpointOf, filterOf } from "./frame.tsx";
+import { type Bar, Plot } from "./plot.tsx";
+
+const MOST_USES = 100;
+
+const DATE = { month: "short", day: "numeric", timeZone: "UTC" } as const;
+const byDay = new Intl.DateTimeFormat("en", DATE).format;
+const byHour = new Intl.DateTimeFormat("en", {
+  ...DATE,
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+  timeZoneName: "short",
+}).format;
+
+const PERIODS = [
+  { value: "day", label: "24 hours", step: HOUR, steps: 24, name: byHour },
+  { value: "week", label: "7 days", step: 6 * HOUR, steps: 28, name: byHour },
+  { value: "month", label: "30 days", step: DAY, steps: 30, name: byDay },
+] as const;
+
+interface PeriodProps {
+  activity: Activity;
+  /** Names the step that starts then. */
+  name(start: number): string;
+}
+
+export const summaryPage = definePage({
+  path: "/activity",
+  access: "admin",
+  async load(visit) {
+    const period = PERIODS.find(({ value }) => value === visit.query.get("period")) ?? PERIODS[0];
+    const activity = await readActivity(visit, {
+      ...period,
+      gatewayId: filterOf(visit, "gateway"),
+    });
+    return { period, activity, gateways: await listGateways(visit) };
+  },
+  render: ({ period, activity, gateways }) => (
+    <ActivityPage
+      gateways={gateways}
+      filters={<Select name="period" label="Period" options={PERIODS} value={period.value} />}
+    >
+      {activity.total.calls === 0 && activity.total.tokensSaved === 0 ? (
+        <EmptyState title={`No calls in the last ${period.label}`} icon="pulse">
+          They show here once a client uses one of your <a href="/gateways">gateways</a>.
+        </EmptyState>
+      ) : (
+        <>
+          <Plots activity={activity} name={period.name} />
+          <FigureTable activity={activity} name={period.name} />
+          <Uses uses={activity.uses} />
+        </>
+      )}
+    </ActivityPage>
+  ),
+});
+
+function Plots({ activity: { total, steps, uses }, name }: PeriodProps): VNode {
+  const bars = (outer: keyof Figures, inner?: keyof Figures): Bar[] =>
+    steps.map((step) => ({
+      label: name(step.start),
+      value: step[outer],
+      inner: inner && step[inner],
+    }));
+  const accounts = new Set(uses.map(({ email }) => email)).size;
+  return (
+    <div class="halves">
+      <Plot
+        title="Calls"
+        headline={exactly(total.calls)}
+        remark={`by ${counted(accounts, "account")}`}
+        bars={bars("calls")}
+        format={exactly}
+      />
+      <Plot
+        title="Errors"
+        headline={exactly(total.errors)}
+        remark={`${percent(total.errors / total.calls || 0)} of calls`}
+        bars={bars("errors")}
+        format={exactly}
+        tone="danger"
+      />
+      <Plot
+        title="Latency"
+        headline={duration(total.median)}
+        remark={`median (solid); 95% within ${duration(total.p95)}`}
+        bars={bars("p95", "median")}
+        format={duration}
+      />
+      <Plot
+        title="Tokens saved"
+        headline={roughly(total.tokensSaved)}
+        remark="estimated: shorter lists, less the searches"
+        bars={bars("tokensSaved")}
+        format={roughly}
+      />
+    </div>
+  );
+}
+
+function FigureTable({ activity, name }: PeriodProps): VNode {
+  return (
+    <Disclosure summary="The plots as a table">
+      <Table
+        label="Figures"
+        rows={activity.steps.toReversed()}
+        columns={[
+          { heading: "From", cell: ({ start }) => name(start) },
+          { heading: "Calls", kind: "number", cell: ({ calls }) => exactly(calls) },
+          { heading: "Errors", kind: "number", cell: ({ errors }) => exactly(errors) },
+          { heading: "Median", kind: "number", cell: ({ median }) => duration(median) },
+          { heading: "95% within", kind: "number", cell: ({ p95 }) => duration(p95) },
+          { heading: "Tokens saved", kind: "number", cell: (step) => exactly(step.tokensSaved) },
+        ]}
+      />
+    </Disclosure>
+  );
+}
+
+function Uses({ uses }: { uses: Use[] }): VNode {
+  const callsOf = ({ email, gatewayId }: Use): string =>
+    `/activity/audit?${new URLSearchParams({ gateway: gatewayId, email })}`;
+  return (
+    <Card
+      title="Who uses which endpoint"
+      lead={uses.length > MOST_USES && `The busiest ${MOST_USES}.`}
+    >
+      <Table
+        label="Who uses which endpoint"
+        rows={uses.slice(0, MOST_USES)}
+        empty={<p class="muted">Clients have connected, but have run no tool.</p>}
+        columns={[
+          { heading: "Account", cell: (use) => <a href={callsOf(use)}>{use.email}</a> },
+          { heading: "Endpoint", cell: (use) => <span class="mono">{endpointOf(use)}</span> },
+          { heading: "Calls", kind: "number", cell: ({ calls }) => exactly(calls) },
+          { heading: "Errors", kind: "number", cell: ({ errors }) => exactly(errors) },
+          { heading: "Last call", kind: "number", cell: ({ lastAt }) => <Time at={lastAt} /> },
+        ]}
+      />
+    </Card>
+  );
+}

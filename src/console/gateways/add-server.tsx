@@ -1,0 +1,254 @@
+import type { VNode } from "preact";
+import { z } from "zod";
+import { inspectGateway } from "../../gateway/manage/operator.ts";
+import { addServer } from "../../gateway/manage/servers.ts";
+import { Located } from "../../gateway/server-file/document.ts";
+import { requireEntry } from "../../gateway/server-file/read.ts";
+import {
+  Button,
+  Card,
+  Checkbox,
+  Disclosure,
+  defineAction,
+  definePage,
+  Field,
+  Fieldset,
+  Form,
+  field,
+  type Outcome,
+  Page,
+  Radio,
+  type Visit,
+} from "../kit/index.ts";
+import { GATEWAYS, gatewayPath, lines } from "./frame.tsx";
+
+const optionalText = field.optional(z.string().trim());
+
+/** Lines of a name and a value. The fault never quotes one, since it may hold a secret. */
+function pairs(separator: string, shape: string) {
+  return lines
+    .refine(
+      (all) => all.every((line) => line.indexOf(separator) > 0),
+      `Write each line as ${shape}.`,
+    )
+    .transform((all) =>
+      Object.fromEntries(
+        all.map((line) => {
+          const at = line.indexOf(separator);
+          return [line.slice(0, at).trim(), line.slice(at + 1).trim()];
+        }),
+      ),
+    );
+}
+
+const shared = z.object({
+  name: z.string().trim().min(1),
+  help: optionalText,
+  replace: field.checkbox,
+});
+
+const addUrl = defineAction({
+  name: "add-url",
+  input: shared.extend({
+    url: z.string().trim().min(1),
+    headers: pairs(":", "Name: value"),
+    credential: z.enum(["shared", "oauth", "headers"]),
+    personalHeaders: lines,
+    clientId: optionalText,
+    clientSecret: optionalText,
+    scope: optionalText,
+  }),
+  run(visit, input) {
+    const { url, headers, help, clientId, clientSecret, scope } = input;
+    const personal = {
+      shared: undefined,
+      oauth: { oauth: { clientId, clientSecret, scope }, help },
+      headers: { headers: input.personalHeaders, help },
+    }[input.credential];
+    return store(visit, input, { url, headers, personal });
+  },
+});
+
+const addCommand = defineAction({
+  name: "add-command",
+  input: shared.extend({
+    command: z.string().trim().min(1),
+    args: lines,
+    env: pairs("=", "NAME=value"),
+    cwd: optionalText,
+    roots: lines,
+    credential: z.enum(["shared", "env"]),
+    personalEnv: lines,
+  }),
+  run(visit, input) {
+    const { command, args, env, cwd, roots, help } = input;
+    const personal = input.credential === "env" ? { env: input.personalEnv, help } : undefined;
+    return store(visit, input, { command, args, env, cwd, roots, personal });
+  },
+});
+
+/** `fields` are those of an entry in a client's file, and are read by the same rules. */
+async function store(
+  visit: Visit,
+  { name, replace }: z.output<typeof shared>,
+  fields: object,
+): Promise<Outcome> {
+  const gateway = await inspectGateway(visit, visit.param("id"));
+  const server = requireEntry(Located.of(name, fields), {
+    env: process.env,
+    folder: process.cwd(),
+  });
+  await addServer(visit, gateway.id, { server, replace });
+  const next = server.personal ? " Each person connects it under Settings, Connections." : "";
+  return { message: `Added ${name}.${next}`, redirect: gatewayPath(gateway) };
+}
+
+export const addServerPage = definePage({
+  path: "/gateways/:id/add-server",
+  access: "admin",
+  actions: [addUrl, addCommand],
+  load: (visit) => inspectGateway(visit, visit.param("id")),
+  render(gateway, { query }) {
+    const isCommand = query.get("by") === "command";
+    return (
+      <Page
+        title="Add a server"
+        lead="Its settings are stored encrypted, and are not shown again."
+        trail={[GATEWAYS, { href: gatewayPath(gateway), label: gateway.name }]}
+        tabs={[
+          { href: gatewayPath(gateway, "/add-server"), label: "At a URL" },
+          { href: gatewayPath(gateway, "/add-server?by=command"), label: "Run by a command" },
+        ]}
+      >
+        <Card>
+          <Form action={isCommand ? addCommand : addUrl}>
+            <Field
+              name="name"
+              label="Name"
+              hint="Its tools are listed as name__tool, so keep it short."
+              required
+            />
+            {isCommand ? <CommandFields /> : <UrlFields />}
+            <div data-for="personal">
+              <Field name="help" label="Help for users" hint="Where to get their credential." />
+            </div>
+            <Checkbox name="replace" label="Replace any server that has this name" />
+            <Button>Add server</Button>
+          </Form>
+        </Card>
+      </Page>
+    );
+  },
+});
+
+const FROM_ENVIRONMENT = `\${NAME} is filled in from the environment of radar-mcp.`;
+
+function UrlFields(): VNode {
+  return (
+    <>
+      <Field
+        name="url"
+        label="URL"
+        placeholder="https://example.com/mcp"
+        hint="Streamable HTTP, or the older SSE."
+        autocomplete="off"
+        monospace
+        required
+      />
+      <Field
+        name="headers"
+        label="Headers"
+        placeholder="Authorization: Bearer …"
+        hint={`One to a line. ${FROM_ENVIRONMENT}`}
+        rows={2}
+        monospace
+      />
+      <Fieldset legend="Whose credential it gets">
+        <Radio name="credential" value="shared" label="Everyone shares one connection" checked />
+        <Radio name="credential" value="oauth" label="Each person signs in to it" />
+        <Radio name="credential" value="headers" label="Each person gives a key of their own" />
+      </Fieldset>
+      <div data-for="oauth">
+        <Disclosure summary="If you had to register an OAuth client">
+          <div class="columns">
+            <Field name="clientId" label="Client id" autocomplete="off" />
+            <Field
+              name="clientSecret"
+              label="Client secret"
+              type="password"
+              autocomplete="new-password"
+            />
+            <Field name="scope" label="Scopes" />
+          </div>
+        </Disclosure>
+      </div>
+      <div data-for="headers">
+        <Field
+          name="personalHeaders"
+          label="Headers that each person fills in"
+          value="Authorization: Bearer"
+          hint="One to a line, without the key."
+          rows={2}
+          monospace
+        />
+      </div>
+    </>
+  );
+}
+
+function CommandFields(): VNode {
+  return (
+    <>
+      <Field
+        name="command"
+        label="Command"
+        placeholder="npx"
+        hint="Only the program. It runs on the machine of radar-mcp, without a shell."
+        monospace
+        required
+      />
+      <div class="columns">
+        <Field
+          name="args"
+          label="Arguments"
+          placeholder={"-y\n@modelcontextprotocol/server-memory"}
+          hint="One to a line, without quotes."
+          rows={3}
+          monospace
+        />
+        <Field
+          name="env"
+          label="Variables"
+          placeholder="API_KEY=…"
+          hint={`One to a line. ${FROM_ENVIRONMENT}`}
+          rows={3}
+          monospace
+        />
+      </div>
+      <div class="columns">
+        <Field name="cwd" label="Working folder" monospace />
+        <Field
+          name="roots"
+          label="Roots"
+          hint="Folders that it may work in, one to a line."
+          rows={1}
+          monospace
+        />
+      </div>
+      <Fieldset legend="Whose credential it gets">
+        <Radio name="credential" value="shared" label="Everyone shares one process" checked />
+        <Radio name="credential" value="env" label="Each person gives a key of their own" />
+      </Fieldset>
+      <div data-for="env">
+        <Field
+          name="personalEnv"
+          label="Variables that each person fills in"
+          placeholder="API_TOKEN"
+          hint="Their names, one to a line."
+          rows={2}
+          monospace
+        />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,153 @@
+import type { VNode } from "preact";
+import { z } from "zod";
+import { type ListCosts, listCosts } from "../../discovery/costs.ts";
+import { CLIENTS, type Client } from "../../gateway/clients/clients.ts";
+import { INSTRUCTIONS, snippetFor } from "../../gateway/clients/snippets.ts";
+import type { Gateway } from "../../gateway/gateways.ts";
+import { updateGateway } from "../../gateway/manage/lifecycle.ts";
+import { inspectGateway } from "../../gateway/manage/operator.ts";
+import type { Overview } from "../../gateway/manage/overview.ts";
+import { counted } from "../../platform/text.ts";
+import {
+  ActionButton,
+  Card,
+  CodeBlock,
+  defineAction,
+  definePage,
+  Form,
+  field,
+  Meter,
+  Notice,
+  Switch,
+  Tabs,
+  useView,
+} from "../kit/index.ts";
+import { GatewayPage, gatewayPath, loadOverview, visibleCount } from "./frame.tsx";
+import { removeServer, Servers } from "./servers.tsx";
+
+const CLIENT_NAMES: Record<Client, string> = {
+  "claude-code": "Claude Code",
+  "claude-desktop": "Claude Desktop",
+  cursor: "Cursor",
+  vscode: "VS Code",
+};
+
+const switchRadar = defineAction({
+  name: "switch-radar",
+  input: z.object({ radar: field.checkbox }),
+  async run(visit, { radar }) {
+    await updateGateway(visit, visit.param("id"), { radar });
+    return radar
+      ? "Radar is on. Clients get it once they use the new snippet."
+      : "Radar is off. Clients that used it need the new snippet.";
+  },
+});
+
+const dismissSuggestion = defineAction({
+  name: "dismiss-suggestion",
+  input: z.object({}),
+  async run(visit) {
+    await updateGateway(visit, visit.param("id"), { suggestionDismissed: true });
+    return undefined;
+  },
+});
+
+export const overviewPage = definePage({
+  path: "/gateways/:id",
+  access: "admin",
+  actions: [switchRadar, dismissSuggestion, removeServer],
+  async load(visit) {
+    const gateway = await inspectGateway(visit, visit.param("id"));
+    const catalog = await visit.app.gateways.catalogOf(gateway, visit.actor.user.id);
+    return { costs: await listCosts(catalog), overview: await loadOverview(visit) };
+  },
+  render: ({ overview, costs }) => (
+    <GatewayPage overview={overview}>
+      <div id="suggestion" data-live>
+        {overview.suggestsRadar && <Suggestion overview={overview} />}
+      </div>
+      <div class="halves">
+        <Mode gateway={overview.gateway} costs={costs} />
+        <Snippets gateway={overview.gateway} />
+      </div>
+      <Servers overview={overview} />
+    </GatewayPage>
+  ),
+});
+
+function Suggestion({ overview }: { overview: Overview }): VNode {
+  return (
+    <Notice>
+      <div class="spread">
+        <p>
+          <strong>This gateway lists {counted(visibleCount(overview), "tool")}.</strong> With Radar,
+          agents start from three and find the rest when they need them.
+        </p>
+        <div class="row">
+          <ActionButton action={switchRadar} hidden={{ radar: true }} variant="primary" small>
+            Turn Radar on
+          </ActionButton>
+          <ActionButton action={dismissSuggestion} variant="quiet" small>
+            Dismiss
+          </ActionButton>
+        </div>
+      </div>
+    </Notice>
+  );
+}
+
+function Mode({ gateway, costs }: { gateway: Gateway; costs: ListCosts }): VNode {
+  const most = Math.max(costs.mcp, costs.radar);
+  const modes = [
+    { name: "With Radar", tokens: costs.radar, isChosen: gateway.radar },
+    { name: "Every tool listed", tokens: costs.mcp, isChosen: !gateway.radar },
+  ];
+  return (
+    <Card title="Radar">
+      <Form action={switchRadar}>
+        <Switch
+          name="radar"
+          label="Use Radar"
+          hint="Agents get three tools that find the rest."
+          checked={gateway.radar}
+          submits
+        />
+      </Form>
+      <dl id="costs" class="costs" data-live>
+        {modes.map(({ name, tokens, isChosen }) => (
+          <div key={name}>
+            <dt>{name}</dt>
+            <dd>{counted(tokens, "token")}</dd>
+            <dd>
+              <Meter share={tokens / most} tone={isChosen ? "accent" : "neutral"} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <p class="muted small">
+        What the list of tools adds to each request to a model. Remembered tools come on top of
+        Radar's three.
+      </p>
+    </Card>
+  );
+}
+
+function Snippets({ gateway }: { gateway: Gateway }): VNode {
+  const { query, appUrl } = useView().visit;
+  const chosen = CLIENTS.find((client) => client === query.get("client")) ?? CLIENTS[0];
+  const links = CLIENTS.map((client) => ({
+    href: gatewayPath(gateway, `?client=${client}#connect`),
+    label: CLIENT_NAMES[client],
+    current: client === chosen,
+  }));
+  return (
+    <Card title="Connect a client" id="connect">
+      <Tabs label="Clients" links={links} />
+      <p class="muted small">
+        {INSTRUCTIONS[chosen]}. Each person makes their token under{" "}
+        <a href="/settings/connections">Connections</a>.
+      </p>
+      <CodeBlock label="the snippet" text={snippetFor(chosen, gateway, { appUrl }).text} />
+    </Card>
+  );
+}

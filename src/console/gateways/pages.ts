@@ -1,0 +1,17 @@
+import { addServerPage } from "./add-server.tsx";
+import { changesPage } from "./changes.tsx";
+import { gatewaysPage } from "./list.tsx";
+import { membersPage } from "./members.tsx";
+import { overviewPage } from "./overview.tsx";
+import { settingsPage } from "./settings.tsx";
+import { toolsPage } from "./tools.tsx";
+
+export const GATEWAY_PAGES = [
+  gatewaysPage,
+  overviewPage,
+  addServerPage,
+  toolsPage,
+  changesPage,
+  membersPage,
+  settingsPage,
+];

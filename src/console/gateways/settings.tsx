@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { DEFAULT_GATEWAY } from "../../gateway/gateways.ts";
+import { removeGateway, updateGateway } from "../../gateway/manage/lifecycle.ts";
+import { MEMORY_LIMIT } from "../../gateway/manage/settings.ts";
+import {
+  ActionButton,
+  Button,
+  Card,
+  defineAction,
+  definePage,
+  Field,
+  Form,
+  field,
+  Switch,
+} from "../kit/index.ts";
+import { GATEWAYS, GatewayPage, loadOverview } from "./frame.tsx";
+
+const save = defineAction({
+  name: "save",
+  input: z.object({
+    name: z.string().trim().min(1),
+    memorySize: z.string().min(1).transform(Number),
+    learn: field.checkbox,
+  }),
+  async run(visit, settings) {
+    await updateGateway(visit, visit.param("id"), settings);
+    return "Saved.";
+  },
+});
+
+const remove = defineAction({
+  name: "remove",
+  input: z.object({}),
+  async run(visit) {
+    await removeGateway(visit, visit.param("id"));
+    return { message: "The gateway is removed.", redirect: GATEWAYS.href };
+  },
+});
+
+export const settingsPage = definePage({
+  path: "/gateways/:id/settings",
+  access: "admin",
+  actions: [save, remove],
+  load: loadOverview,
+  render(overview) {
+    const { id, name, memorySize, learn } = overview.gateway;
+    return (
+      <GatewayPage overview={overview}>
+        <Card title="Settings">
+          <Form action={save}>
+            <div class="columns">
+              <Field name="name" label="Name" value={name} hint={`Its id stays ${id}.`} required />
+              <Field
+                name="memorySize"
+                type="number"
+                label="Memory"
+                value={memorySize}
+                hint="How many used tools stay in each person's list."
+                min={0}
+                max={MEMORY_LIMIT}
+                required
+              />
+            </div>
+            <Switch
+              name="learn"
+              label="Learn from use"
+              hint="Search ranks higher what a person ran before, and Activity shows the searches that found nothing."
+              checked={learn}
+            />
+            <Button>Save</Button>
+          </Form>
+        </Card>
+        {id !== DEFAULT_GATEWAY && (
+          <Card
+            title="Remove this gateway"
+            lead="Its URLs stop working, and its servers, credentials and members go with it."
+            actions={
+              <ActionButton action={remove} confirm={`Remove ${name}? This cannot be undone.`}>
+                Remove gateway
+              </ActionButton>
+            }
+          />
+        )}
+      </GatewayPage>
+    );
+  },
+});

@@ -1,0 +1,103 @@
+import type { VNode } from "preact";
+import type { SearchReply } from "../../discovery/reply/search-reply.ts";
+import type { Gateway } from "../../gateway/gateways.ts";
+import { listGateways } from "../../gateway/manage/lifecycle.ts";
+import { head } from "../../platform/text.ts";
+import {
+  Button,
+  definePage,
+  EmptyState,
+  Field,
+  Notice,
+  Page,
+  Select,
+  type Visit,
+} from "../kit/index.ts";
+import { Hits } from "./hits.tsx";
+import { changeMemory, loadMemory, Memory } from "./memory.tsx";
+import { Runner, run } from "./runner.tsx";
+import { askRadar, barrierAt, chosenGateway, keepRefusal } from "./session.ts";
+
+const LONGEST_QUERY = 2000;
+
+export const playgroundPage = definePage({
+  path: "/playground",
+  access: "person",
+  actions: [run, changeMemory],
+  async load(visit) {
+    const gateway = await chosenGateway(visit);
+    const q = head(visit.query.get("q")?.trim() ?? "", LONGEST_QUERY);
+    const barrier = barrierAt(visit, gateway);
+    const bench = barrier ? undefined : await loadBench(visit, gateway, q);
+    return { gateways: await listGateways(visit), gateway, q, barrier, bench };
+  },
+  render: ({ gateways, gateway, q, barrier, bench }) => (
+    <Page title="Playground" lead="Ask as an agent would, and see what Radar finds.">
+      <Request gateways={gateways} gateway={gateway} q={q} />
+      {barrier && <Notice tone="warning">{barrier}</Notice>}
+      {bench && (
+        <div class="playground">
+          <div class="stack">
+            {bench.tool && <Runner tool={bench.tool} />}
+            {bench.isToolMissing && (
+              <Notice tone="warning">This gateway has no such tool now.</Notice>
+            )}
+            {bench.reply && (
+              <Hits reply={bench.reply} catalog={bench.catalog} gateway={gateway} q={q} />
+            )}
+            {!bench.reply && !bench.tool && (
+              <EmptyState title="What do you want to do?" icon="search">
+                Describe it in your own words, or give the name of a tool or server.
+              </EmptyState>
+            )}
+          </div>
+          <Memory tools={bench.memory} gateway={gateway} q={q} />
+        </div>
+      )}
+    </Page>
+  ),
+});
+
+async function loadBench(visit: Visit, gateway: Gateway, query: string) {
+  const catalog = await visit.app.gateways.catalogOf(gateway, visit.actor.user.id);
+  const tool = catalog.find(visit.query.get("tool") ?? "")?.definition;
+  return {
+    catalog,
+    tool,
+    isToolMissing: !tool && visit.query.has("tool"),
+    reply: query
+      ? await askRadar<SearchReply>(visit, gateway, "radar_search", { query }).catch(keepRefusal)
+      : undefined,
+    memory: await loadMemory(visit, gateway),
+  };
+}
+
+function Request({
+  gateways,
+  gateway,
+  q,
+}: {
+  gateways: Gateway[];
+  gateway: Gateway;
+  q: string;
+}): VNode {
+  const options = gateways.map(({ id, name }) => ({ value: id, label: name }));
+  return (
+    <search>
+      <form class="inline-form request" action="/playground">
+        <Field
+          name="q"
+          type="search"
+          label="Request"
+          value={q}
+          maxLength={LONGEST_QUERY}
+          autofocus={!q}
+        />
+        {options.length > 1 && (
+          <Select name="gateway" label="Gateway" options={options} value={gateway.id} />
+        )}
+        <Button>Search</Button>
+      </form>
+    </search>
+  );
+}

@@ -1,0 +1,96 @@
+import type { VNode } from "preact";
+import { z } from "zod";
+import type { ToolDefinition, ToolResult } from "../../mcp/tool.ts";
+import { isJsonObject } from "../../platform/json.ts";
+import { shorten } from "../../platform/text.ts";
+import { Effect } from "../gateways/effect.tsx";
+import { Badge, Button, Card, Disclosure, defineAction, Field, Form } from "../kit/index.ts";
+import { callRadar, chosenGateway } from "./session.ts";
+
+const LONGEST_SHOWN = 50_000;
+const BLANKS: Record<string, unknown> = {
+  array: [],
+  object: {},
+  number: 0,
+  integer: 0,
+  boolean: false,
+};
+
+export const run = defineAction({
+  name: "run",
+  input: z.object({ tool: z.string(), arguments: z.string() }),
+  async run(visit, input) {
+    const gateway = await chosenGateway(visit);
+    const call = { tool_name: input.tool, arguments: input.arguments };
+    const started = performance.now();
+    const result = await callRadar(visit, gateway, "radar_execute_tool", call);
+    return { show: <Result result={result} took={performance.now() - started} /> };
+  },
+});
+
+export function Runner({ tool }: { tool: ToolDefinition }): VNode {
+  const blank = JSON.stringify(blankArguments(tool), null, 2);
+  return (
+    <Card
+      title={<span class="tool-title">{tool.name}</span>}
+      actions={<Effect annotations={tool.annotations} />}
+    >
+      {tool.description && <p class="muted small">{shorten(tool.description, 1000)}</p>}
+      <Disclosure summary="Input schema">
+        <pre class="output">{JSON.stringify(tool.inputSchema, null, 2)}</pre>
+      </Disclosure>
+      <Form action={run} hidden={{ tool: tool.name }}>
+        <Field
+          name="arguments"
+          label="Arguments"
+          value={blank}
+          hint="A JSON object. The tool really runs, in your name."
+          rows={Math.min(blank.split("\n").length + 1, 12)}
+          monospace
+        />
+        <Button>Run</Button>
+      </Form>
+    </Card>
+  );
+}
+
+/** The required fields, each with an empty value of its type. */
+function blankArguments({ inputSchema: { required = [], properties } }: ToolDefinition): object {
+  const blankOf = (schema: unknown): unknown => {
+    if (!isJsonObject(schema)) return "";
+    if (Array.isArray(schema.enum)) return schema.enum[0];
+    return typeof schema.type === "string" ? (BLANKS[schema.type] ?? "") : "";
+  };
+  return Object.fromEntries(required.map((name) => [name, blankOf(properties?.[name])]));
+}
+
+function Result({ result, took }: { result: ToolResult; took: number }): VNode {
+  const { content, structuredContent, isError } = result;
+  const texts = content.map(describe);
+  if (texts.length === 0) texts.push(JSON.stringify(structuredContent ?? {}, null, 2));
+  return (
+    <section class="stack" aria-label="Result">
+      <p class="row">
+        <Badge tone={isError ? "danger" : "success"}>{isError ? "Error" : "Done"}</Badge>
+        <span class="muted small">in {Math.round(took)} ms</span>
+      </p>
+      <pre class="output">{shorten(texts.join("\n\n"), LONGEST_SHOWN)}</pre>
+    </section>
+  );
+}
+
+function describe(block: ToolResult["content"][number]): string {
+  if (block.type === "text") return indented(block.text);
+  if ("data" in block) return `(${block.type}, ${block.mimeType})`;
+  return JSON.stringify(block, null, 2);
+}
+
+/** Only if nothing is lost by it: parsing rounds a long number. */
+function indented(text: string): string {
+  try {
+    const value = text.length <= LONGEST_SHOWN && JSON.parse(text);
+    return JSON.stringify(value) === text ? JSON.stringify(value, null, 2) : text;
+  } catch {
+    return text;
+  }
+}

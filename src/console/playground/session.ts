@@ -1,0 +1,57 @@
+import { playgroundActor } from "../../accounts/actor.ts";
+import { mcpBarrier } from "../../accounts/users.ts";
+import { DEFAULT_GATEWAY, type Gateway } from "../../gateway/gateways.ts";
+import { openGateway } from "../../gateway/manage/operator.ts";
+import { type Arguments, type ToolResult, textOf } from "../../mcp/tool.ts";
+import { Refusal, TooFrequent } from "../../platform/errors.ts";
+import type { Visit } from "../kit/index.ts";
+
+export function playgroundPath(
+  gateway: string,
+  choices: { q?: string; tool?: string } = {},
+): string {
+  const given = Object.entries({ gateway, ...choices }).filter(([, value]) => value);
+  return `/playground?${new URLSearchParams(given)}`;
+}
+
+/** Why this person's client would be turned away from the gateway's `/radar`, if it would. */
+export function barrierAt({ app, actor }: Visit, gateway: Gateway): string | undefined {
+  if (!app.settings.mcpEnabled) return "MCP is switched off on this server.";
+  return mcpBarrier(actor.user) ?? (gateway.radar ? undefined : "Radar is off for this gateway.");
+}
+
+/** Calls one of Radar's three tools, as a client of this person's would. */
+export async function callRadar(
+  visit: Visit,
+  gateway: Gateway,
+  name: string,
+  args: Arguments,
+): Promise<ToolResult> {
+  const { app, actor, http } = visit;
+  const barrier = barrierAt(visit, gateway);
+  if (barrier) throw new Refusal(barrier);
+  const wait = await app.tokenRate(`playground:${actor.user.id}`);
+  if (wait > 0) throw new TooFrequent(`${app.settings.rateLimit} requests a minute`, wait);
+
+  const left = new AbortController();
+  http.res.once("close", () => left.abort());
+  const door = await app.openDoor("radar", gateway, playgroundActor(actor.user));
+  return door.callTool(name, args, { signal: left.signal, progress() {}, toolsChanged() {} });
+}
+
+/** For the two that answer in JSON. */
+export async function askRadar<Answer>(...call: Parameters<typeof callRadar>): Promise<Answer> {
+  const result = await callRadar(...call);
+  if (result.isError) throw new Refusal(textOf(result));
+  return JSON.parse(textOf(result));
+}
+
+export function chosenGateway(visit: Visit): Promise<Gateway> {
+  return openGateway(visit.db, visit.actor, visit.query.get("gateway") ?? DEFAULT_GATEWAY);
+}
+
+/** For what is loaded after a tool has run: its refusal must not take the place of the result. */
+export function keepRefusal(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  throw error;
+}

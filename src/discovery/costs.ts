@@ -1,0 +1,32 @@
+import type { Catalog } from "../mcp/catalog.ts";
+import type { ToolDefinition } from "../mcp/tool.ts";
+import { oncePer } from "../platform/memo.ts";
+import { mapInSlices } from "../platform/slices.ts";
+import { radarTools } from "./door.ts";
+import { loadTokenCounter } from "./tokens.ts";
+
+/** What each door's list of tools takes, in o200k tokens. Radar's is with an empty memory. */
+export interface ListCosts {
+  mcp: number;
+  radar: number;
+}
+
+/** A catalog is new whenever one source changes, but most of its definitions are not. */
+const counted = new WeakMap<ToolDefinition, number>();
+
+export const listCosts = oncePer(
+  async (catalog: Catalog): Promise<ListCosts> => ({
+    mcp: await tokensOf(catalog.definitions),
+    radar: await tokensOf(radarTools(catalog).map(({ definition }) => definition)),
+  }),
+);
+
+async function tokensOf(tools: readonly ToolDefinition[]): Promise<number> {
+  const countTokens = await loadTokenCounter();
+  const sizes = await mapInSlices(tools, (tool) => {
+    const size = counted.get(tool) ?? countTokens(JSON.stringify(tool));
+    counted.set(tool, size);
+    return size;
+  });
+  return sizes.reduce((sum, size) => sum + size, 0);
+}

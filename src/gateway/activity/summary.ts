@@ -1,0 +1,141 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import type { Db } from "../../storage/database.ts";
+import type { AuditEntry } from "../control/audit.ts";
+import { type Operator, requireAdmin } from "../manage/operator.ts";
+
+/** Of tool definitions as JSON, in o200k. Counting tokens on every request would be too slow. */
+const BYTES_PER_TOKEN = 4.3;
+
+export interface ActivityQuery {
+  gatewayId?: string;
+  /** Whole hours, in milliseconds. */
+  step: number;
+  /** The last of them holds the present moment. */
+  steps: number;
+}
+
+export interface Figures {
+  calls: number;
+  /** Calls with any outcome but `ok`. */
+  errors: number;
+  /** In milliseconds, and 0 without calls. */
+  median: number;
+  p95: number;
+  tokensSaved: number;
+}
+
+/** One account at one endpoint. */
+export interface Use extends Pick<AuditEntry, "email" | "gatewayId" | "door"> {
+  calls: number;
+  errors: number;
+  lastAt: number;
+}
+
+export interface Activity {
+  total: Figures;
+  steps: (Figures & { start: number })[];
+  /** The busiest first. */
+  uses: Use[];
+}
+
+/** The calls of one use that took equally long. */
+type Group = Use & Pick<AuditEntry, "durationMs">;
+
+interface Span {
+  gatewayId: string | undefined;
+  start: number;
+  end: number;
+}
+
+/** Reads a step at a time, because SQLite holds the event loop for as long as a query runs. */
+export async function readActivity(context: Operator, query: ActivityQuery): Promise<Activity> {
+  requireAdmin(context);
+  const { db, now } = context;
+  const { gatewayId, step } = query;
+  const first = (Math.floor(now() / step) - query.steps + 1) * step;
+  const steps: Activity["steps"] = [];
+  const uses = new Map<string, Use>();
+  const whole = new Counter();
+
+  for (let start = first; steps.length < query.steps; start += step) {
+    const span = { gatewayId, start, end: start + step };
+    const part = new Counter();
+    for (const group of await callsIn(db, span)) {
+      part.add(group);
+      whole.add(group);
+      addUse(uses, group);
+    }
+    steps.push({ start, ...part.figures(await tokensSavedIn(db, span)) });
+    await nextTurn();
+  }
+  return {
+    total: whole.figures(steps.reduce((sum, { tokensSaved }) => sum + tokensSaved, 0)),
+    steps,
+    uses: [...uses.values()].sort((a, b) => b.calls - a.calls),
+  };
+}
+
+function callsIn(db: Db, { gatewayId, start, end }: Span): Promise<Group[]> {
+  const alike = ["email", "gatewayId", "door", "durationMs"] as const;
+  return db
+    .selectFrom("auditLog")
+    .select(alike)
+    .select(({ fn }) => [
+      fn.countAll<number>().as("calls"),
+      fn.countAll<number>().filterWhere("outcome", "!=", "ok").as("errors"),
+      fn.max("startedAt").as("lastAt"),
+    ])
+    .where((eb) => eb.and({ gatewayId }))
+    .where("startedAt", ">=", start)
+    .where("startedAt", "<", end)
+    .groupBy(alike)
+    .execute();
+}
+
+async function tokensSavedIn(db: Db, { gatewayId, start, end }: Span): Promise<number> {
+  const hours = await db
+    .selectFrom("radarSavings")
+    .select("bytes")
+    .where((eb) => eb.and({ gatewayId }))
+    .where("hour", ">=", start)
+    .where("hour", "<", end)
+    .execute();
+  return Math.round(hours.reduce((sum, { bytes }) => sum + bytes, 0) / BYTES_PER_TOKEN);
+}
+
+function addUse(uses: Map<string, Use>, group: Group): void {
+  const { email, gatewayId, door } = group;
+  const key = `${door} ${gatewayId} ${email}`;
+  const use = uses.get(key) ?? { email, gatewayId, door, calls: 0, errors: 0, lastAt: 0 };
+  use.calls += group.calls;
+  use.errors += group.errors;
+  use.lastAt = Math.max(use.lastAt, group.lastAt);
+  uses.set(key, use);
+}
+
+class Counter {
+  readonly #callsByDuration = new Map<number, number>();
+  #calls = 0;
+  #errors = 0;
+
+  add({ calls, errors, durationMs }: Group): void {
+    this.#calls += calls;
+    this.#errors += errors;
+    this.#callsByDuration.set(durationMs, (this.#callsByDuration.get(durationMs) ?? 0) + calls);
+  }
+
+  figures(tokensSaved: number): Figures {
+    const [median, p95] = [this.#percentile(50), this.#percentile(95)];
+    return { calls: this.#calls, errors: this.#errors, median, p95, tokensSaved };
+  }
+
+  /** The shortest time within which that share of the calls ended. */
+  #percentile(percent: number): number {
+    let ended = 0;
+    for (const [duration, calls] of [...this.#callsByDuration].sort(([a], [b]) => a - b)) {
+      ended += calls;
+      if (ended * 100 >= this.#calls * percent) return duration;
+    }
+    return 0;
+  }
+}
