@@ -13,6 +13,8 @@ const DATABASE_AGNOSTIC = [
   "test/search/**",
 ];
 
+const POSTGRES_ONLY = ["test/operations/replicas.test.ts"];
+
 export default defineConfig({
   test: {
     globalSetup: "test/support/global-setup.ts",
@@ -26,7 +28,7 @@ export default defineConfig({
         name: database,
         globalSetup: [],
         include: ["test/**/*.test.ts"],
-        exclude: database === "sqlite" ? [] : DATABASE_AGNOSTIC,
+        exclude: database === "sqlite" ? POSTGRES_ONLY : DATABASE_AGNOSTIC,
         provide: { database },
       },
     })),

@@ -18,7 +18,7 @@ import { type Clock, MINUTE } from "./platform/clock.ts";
 import { Closers } from "./platform/closers.ts";
 import { Refusal } from "./platform/errors.ts";
 import { GuardedFetch } from "./platform/guarded-fetch.ts";
-import { type Keyring, openKeyring } from "./platform/keyring.ts";
+import type { Keyring } from "./platform/keyring.ts";
 import type { Log } from "./platform/log.ts";
 import { createMailer } from "./platform/mailer.ts";
 import { createRateLimits } from "./platform/rate-limit.ts";
@@ -26,10 +26,12 @@ import { connectRedis, type Redis } from "./platform/redis.ts";
 import { DEFAULT_PORT, type Settings } from "./platform/settings.ts";
 import { createRequestListener, type HttpServices } from "./server/http.ts";
 import { type Binding, type Listener, listen } from "./server/listen.ts";
+import type { Metrics } from "./server/metrics.ts";
 import type { Db } from "./storage/database.ts";
 import { openFileStore } from "./storage/files/open.ts";
 import { JobQueue } from "./storage/jobs/queue.ts";
 import { JobWorker } from "./storage/jobs/worker.ts";
+import { openSharedKeyring } from "./storage/key-check.ts";
 import { openDatabase } from "./storage/open.ts";
 import { agentOfSession } from "./workspace/agents/sessions/service.ts";
 import { architectureRules } from "./workspace/architecture/rules.ts";
@@ -86,6 +88,8 @@ interface Resources {
   redis: Redis | undefined;
   keyring: Keyring;
   listener: Listener | undefined;
+  /** Loaded only if metrics are on. */
+  Metrics?: typeof Metrics;
 }
 
 /** The one place that wires everything, for the commands and the tests alike. */
@@ -97,11 +101,12 @@ export async function startApp(options: AppOptions): Promise<App> {
     closers.add(() => db.destroy());
     const redis = settings.redisUrl ? await connectRedis(settings.redisUrl, log) : undefined;
     closers.add(() => redis?.disconnect());
-    const keyring = await openKeyring(settings);
+    const keyring = await openSharedKeyring(db, settings);
+    const metrics = settings.metricsToken ? await import("./server/metrics.ts") : undefined;
     const listener = binding && (await listen(binding));
 
     // Wiring never awaits, so no request can arrive before there is something to answer it.
-    const app = wire(options, { db, redis, keyring, listener }, closers);
+    const app = wire(options, { db, redis, keyring, listener, ...metrics }, closers);
     listener?.server.on("request", createRequestListener(app));
     closers.add(() => listener?.close());
     closers.add(() => app.watchers.close());
@@ -186,6 +191,10 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
   gateways.onChange(() => engine.catchUp());
   const watchers = new ListWatchers();
   gateways.onChange(() => watchers.check());
+  const upstreams = () => gateways.sources();
+  const hasModel = () => engine.hasModel;
+  const metrics =
+    resources.Metrics && new resources.Metrics({ db, redis, now, upstreams, hasModel });
 
   return {
     settings,
@@ -199,10 +208,13 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
     gateways,
     oauth: lazyOAuthServer(workspace),
     watchers,
+    metrics,
     tokenRate: rateLimit({ name: "token", uses: settings.rateLimit, perSeconds: 60 }),
-    async openDoor(name, gateway, actor, budget) {
+    async openDoor(name, gateway, actor, budget, callLog = log) {
       const catalog = await gateways.catalogOf(gateway, actor.user.id);
-      const audited = audit.around(dispatch, catalog, { gatewayId: gateway.id, door: name });
+      const logged = createDispatcher(callLog);
+      const timed = metrics?.around(logged, { gateway: gateway.id, door: name }) ?? logged;
+      const audited = audit.around(timed, catalog, { gatewayId: gateway.id, door: name });
       return name === "mcp"
         ? fullDoor(catalog, actor, audited)
         : radarDoor({ ...discovery, dispatch: audited, actor, gateway, catalog, budget });

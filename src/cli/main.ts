@@ -4,9 +4,12 @@ import { Refusal } from "../platform/errors.ts";
 import { PRODUCT } from "../platform/package.ts";
 import { applyCommand } from "./apply.ts";
 import { auditCommand } from "./audit.ts";
+import { backupCommands } from "./backup.ts";
+import { doctorCommand } from "./doctor/command.ts";
 import { emailCommand } from "./email.ts";
 import { gatewayCommand } from "./gateway/index.ts";
 import { importCommand } from "./import.ts";
+import { resetKeyCommand } from "./reset-key.ts";
 import { searchCommand } from "./search.ts";
 import { serveCommand } from "./serve.ts";
 import { stdioCommand } from "./stdio.ts";
@@ -44,6 +47,9 @@ for (const addCommand of [
   userCommand,
   tokenCommand,
   emailCommand,
+  doctorCommand,
+  backupCommands,
+  resetKeyCommand,
 ]) {
   addCommand(program);
 }

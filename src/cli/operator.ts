@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import { ownerAccount } from "../accounts/users.ts";
 import type { Operator } from "../gateway/manage/operator.ts";
 import type { Overview } from "../gateway/manage/overview.ts";
-import { openKeyring } from "../platform/keyring.ts";
+import { openSharedKeyring } from "../storage/key-check.ts";
 import { settingsFor, withDatabase } from "./store.ts";
 
 /** Whoever can run commands on the data folder manages its gateways, as the owner in person. */
@@ -11,7 +11,7 @@ export function asOperator(
   use: (context: Operator) => Promise<void>,
 ): Promise<void> {
   return withDatabase(command, async (db) => {
-    const keyring = await openKeyring(settingsFor(command));
+    const keyring = await openSharedKeyring(db, settingsFor(command));
     const user = await ownerAccount(db);
     const actor = { user, scope: "radars:manage", connection: null } as const;
     await use({ db, keyring, now: Date.now, actor });

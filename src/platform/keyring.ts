@@ -6,9 +6,8 @@ import {
   randomBytes,
   randomUUID,
 } from "node:crypto";
-import { existsSync } from "node:fs";
-import { link, mkdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { link, lstat, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { codeOf, messageOf, Refusal } from "./errors.ts";
 import { newSecret, sameSecret } from "./secrets.ts";
 import { type Settings, SHORTEST_SECRET_KEY } from "./settings.ts";
@@ -61,35 +60,53 @@ export class Keyring {
   }
 }
 
-/** From RADAR_SECRET_KEY, or else from a file in the data folder that the first start makes. */
-export async function openKeyring({ secretKey, dataDir }: Settings): Promise<Keyring> {
-  const path = join(dataDir, "secret.key");
-  try {
-    return new Keyring(secretKey ?? (await readKeyFile(path)));
-  } catch (error) {
-    throw new Refusal(
-      `Cannot use the key in ${path} (${messageOf(error)}). Restore it, or set RADAR_SECRET_KEY.`,
-    );
-  }
+type KeySettings = Pick<Settings, "dataDir"> & Partial<Pick<Settings, "secretKey">>;
+
+export function keyFile(dataDir: string): string {
+  return join(dataDir, "secret.key");
 }
 
-async function readKeyFile(path: string): Promise<string> {
-  if (!existsSync(path)) await createKeyFile(path);
-  const key = (await readFile(path, "utf8")).trim();
-  if (key.length < SHORTEST_SECRET_KEY) throw new Error("it is too short");
-  return key;
+/** From RADAR_SECRET_KEY, or else from a file in the data folder that the first start makes. */
+export async function openKeyring(settings: KeySettings): Promise<Keyring> {
+  const key = await existingKey(settings);
+  if (key) return new Keyring(key);
+  await writeKeyFile(settings.dataDir, newSecret(""));
+  return openKeyring(settings);
+}
+
+export async function existingKey({
+  secretKey,
+  dataDir,
+}: KeySettings): Promise<string | undefined> {
+  const path = keyFile(dataDir);
+  // A link to nowhere counts as a file, and fails below.
+  if (secretKey || !(await lstat(path).catch(() => {}))) return secretKey;
+  try {
+    const key = (await readFile(path, "utf8")).trim();
+    if (key.length < SHORTEST_SECRET_KEY) throw new Error("it is too short");
+    return key;
+  } catch (error) {
+    throw unusable(path, error);
+  }
 }
 
 /** A link appears whole and replaces nothing, so starts that race all end up with the same key. */
-async function createKeyFile(path: string): Promise<void> {
+export async function writeKeyFile(dataDir: string, key: string): Promise<void> {
+  const path = keyFile(dataDir);
   const draft = `${path}.${randomUUID()}`;
-  await mkdir(dirname(path), { recursive: true, mode: 0o700 });
   try {
-    await writeFile(draft, `${newSecret("")}\n`, { mode: 0o600, flush: true });
-    await link(draft, path);
+    await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    await writeFile(draft, `${key}\n`, { mode: 0o600, flush: true });
+    await link(draft, path).catch((error) => codeOf(error) === "EEXIST" || Promise.reject(error));
   } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
+    throw unusable(path, error);
   } finally {
-    await rm(draft, { force: true });
+    await rm(draft, { force: true }).catch(() => {});
   }
+}
+
+function unusable(path: string, error: unknown): Refusal {
+  return new Refusal(
+    `Cannot use the key in ${path} (${messageOf(error)}). Restore it, or set RADAR_SECRET_KEY.`,
+  );
 }

@@ -5,11 +5,11 @@ import type { Log } from "./log.ts";
 
 export type { Redis };
 
-/** Resolves after the first attempt, whatever its outcome: the client keeps trying by itself. */
-export async function connectRedis(url: string, log: Log): Promise<Redis> {
+/** Not connected yet. */
+export async function redisClient(url: string): Promise<Redis> {
   const { Redis } = await import("ioredis");
   // Commands fail at once while Redis is away, so that no call waits for it.
-  const redis = new Redis(url, {
+  return new Redis(url, {
     lazyConnect: true,
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
@@ -17,6 +17,11 @@ export async function connectRedis(url: string, log: Log): Promise<Redis> {
     // A silent connection is given up, or every call would wait out the timeout above.
     socketTimeout: 3 * SECOND,
   });
+}
+
+/** Resolves after the first attempt, whatever its outcome: the client keeps trying by itself. */
+export async function connectRedis(url: string, log: Log): Promise<Redis> {
+  const redis = await redisClient(url);
   let reported = false;
   redis.on("ready", () => {
     reported = false;

@@ -1,6 +1,7 @@
 import type { Context } from "koa";
 import readRawBody from "raw-body";
 import { HttpError } from "./http-error.ts";
+import { refuseCostlyShape } from "./json-shape.ts";
 
 export class UnparseableBody extends HttpError {
   constructor() {
@@ -23,6 +24,7 @@ export async function readBody(ctx: Context, limit: number): Promise<Buffer> {
 
 export async function readJson(ctx: Context, limit: number): Promise<unknown> {
   const bytes = await readBody(ctx, limit);
+  refuseCostlyShape(bytes);
   try {
     return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes));
   } catch {

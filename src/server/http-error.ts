@@ -1,7 +1,7 @@
 import { STATUS_CODES } from "node:http";
 import type { Middleware } from "koa";
 import { Conflict, NotFound, Refusal, TooFrequent } from "../platform/errors.ts";
-import { type Log, reportFailure } from "../platform/log.ts";
+import { type Log, reportFailure, requestLog } from "../platform/log.ts";
 import { outageNotice } from "../platform/outage.ts";
 
 /** A refusal with a status of its own. A plain `Refusal` is a 400. */
@@ -29,7 +29,7 @@ export function answerErrors(bodyOf: ErrorBody, log: Log): Middleware {
     try {
       await next();
     } catch (thrown) {
-      const error = asHttpError(thrown, log);
+      const error = asHttpError(thrown, requestLog(log, ctx));
       ctx.status = error.status;
       ctx.set(error.headers);
       ctx.body = bodyOf(error);

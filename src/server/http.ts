@@ -1,5 +1,4 @@
 import type { RequestListener } from "node:http";
-import { Router } from "@koa/router";
 import Koa from "koa";
 import type { ConsoleServices } from "../console/kit/visit.ts";
 import { consoleRoutes } from "./console-routes.ts";
@@ -9,21 +8,26 @@ import { guardHostAndOrigin } from "./host-guard.ts";
 import { answerErrors, HttpError, plainErrorBody } from "./http-error.ts";
 import { type McpServices, mcpRoutes } from "./mcp-routes.ts";
 import { type OAuthRouteServices, oauthRoutes } from "./oauth-routes.ts";
+import { observeRequests } from "./observe.ts";
+import { type OperatorServices, operatorRoutes } from "./operator-routes.ts";
 import { portalRoutes } from "./portal-routes.ts";
 import { webhookRoutes } from "./webhook-routes.ts";
 
-export interface HttpServices extends McpServices, OAuthRouteServices, ConsoleServices {
-  isReady(): boolean;
-}
+export interface HttpServices
+  extends McpServices,
+    OAuthRouteServices,
+    ConsoleServices,
+    OperatorServices {}
 
 export function createRequestListener(services: HttpServices): RequestListener {
   const koa = new Koa({ proxy: services.settings.trustProxy });
   // Only sockets that broke mid-answer get here: `answerErrors` takes the rest.
   koa.on("error", (error) => services.log.debug({ err: error }, "connection failed"));
 
+  koa.use(observeRequests(services.log, services.metrics));
   koa.use(answerErrors(plainErrorBody, services.log));
-  // Probes come first: they tell nothing, and load balancers send any Host.
-  koa.use(probeRoutes(services).routes());
+  // These come first, because load balancers and Prometheus send any Host.
+  koa.use(operatorRoutes(services).routes());
   // A form on any site may post to a webhook, whose secret URL is all the guard it needs.
   koa.use(webhookRoutes(services.workspace).routes());
   koa.use(guardHostAndOrigin(services.appUrl));
@@ -37,17 +41,4 @@ export function createRequestListener(services: HttpServices): RequestListener {
     throw new HttpError(404, "Nothing is here. MCP clients connect to /radar or /mcp.");
   });
   return koa.callback();
-}
-
-function probeRoutes({ isReady }: HttpServices): Router {
-  const router = new Router();
-  router.get("/health", (ctx) => {
-    ctx.body = { status: "ok" };
-  });
-  router.get("/ready", (ctx) => {
-    const ready = isReady();
-    ctx.status = ready ? 200 : 503;
-    ctx.body = { status: ready ? "ready" : "starting" };
-  });
-  return router;
 }

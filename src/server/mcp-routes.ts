@@ -9,7 +9,7 @@ import { MESSAGE_LIMIT } from "../mcp/adapters/server.ts";
 import type { Door, DoorName } from "../mcp/door.ts";
 import type { ListWatchers } from "../mcp/list-watchers.ts";
 import type { Clock } from "../platform/clock.ts";
-import type { Log } from "../platform/log.ts";
+import { type Log, requestLog } from "../platform/log.ts";
 import type { RateLimit } from "../platform/rate-limit.ts";
 import type { Settings } from "../platform/settings.ts";
 import type { Db } from "../storage/database.ts";
@@ -29,7 +29,13 @@ export interface McpServices {
   appUrl: string;
   tokenRate: RateLimit;
   watchers: ListWatchers;
-  openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Promise<Door>;
+  openDoor(
+    name: DoorName,
+    gateway: Gateway,
+    actor: Actor,
+    budget?: number,
+    log?: Log,
+  ): Promise<Door>;
 }
 
 const jsonRpcErrorBody: ErrorBody = (error) => {
@@ -61,14 +67,15 @@ async function serveDoor(ctx: RouterContext, name: DoorName, services: McpServic
   const gateway = await gatewayBehind(name, gatewayId, actor, services);
   const body = await readJson(ctx, MESSAGE_LIMIT);
 
+  const log = requestLog(services.log, ctx);
   const budget = budgetIn(ctx, name);
-  const door = await services.openDoor(name, gateway, actor, budget);
+  const door = await services.openDoor(name, gateway, actor, budget, log);
   async function reopenDoor(): Promise<Door> {
     const actor = await authenticate(ctx, services);
     const gateway = await gatewayBehind(name, gatewayId, actor, services);
-    return services.openDoor(name, gateway, actor, budget);
+    return services.openDoor(name, gateway, actor, budget, log);
   }
-  const { watchers, log } = services;
+  const { watchers } = services;
   const caller = { userId: actor.user.id, door, reopenDoor, watchers, log };
   await answerPost({ request: ctx.req, response: ctx.res, body }, caller);
   ctx.respond = false;

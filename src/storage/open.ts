@@ -1,16 +1,19 @@
-import { Kysely } from "kysely";
+import { existsSync } from "node:fs";
+import { Kysely, sql } from "kysely";
 import { SECOND } from "../platform/clock.ts";
 import { messageOf, Refusal } from "../platform/errors.ts";
 import type { Log } from "../platform/log.ts";
 import type { Settings } from "../platform/settings.ts";
 import type { Db } from "./database.ts";
 import { connectPostgres } from "./dialects/postgres.ts";
-import { connectSqlite } from "./dialects/sqlite.ts";
+import { connectSqlite, sqliteFile } from "./dialects/sqlite.ts";
 import { migrate } from "./migrate.ts";
 import type { Tables } from "./tables/index.ts";
 
 /** A PostgreSQL that is silent for this long counts as gone. */
 const QUERY_TIMEOUT = 30 * SECOND;
+
+type Place = Pick<Settings, "dataDir"> & Partial<Pick<Settings, "databaseUrl">>;
 
 /** Opens PostgreSQL if there is a URL, else SQLite in the data folder, and brings it up to date. */
 export async function openDatabase(settings: Settings, log: Log): Promise<Db> {
@@ -27,9 +30,32 @@ export async function openDatabase(settings: Settings, log: Log): Promise<Db> {
   return connectDatabase(settings, log, QUERY_TIMEOUT);
 }
 
-/** The database as it is, whichever release wrote it. Nothing is opened before the first query. */
-export async function connectDatabase(
-  { databaseUrl, dataDir }: Settings,
+/** Lends out the database as it is, whichever release wrote it. */
+export async function withConnection<Result>(
+  place: Place,
+  log: Log,
+  use: (db: Db) => Promise<Result>,
+): Promise<Result> {
+  const db = await connectDatabase(place, log);
+  return use(db).finally(() => db.destroy());
+}
+
+/** Finds out without making one. */
+export async function databaseExists(settings: Settings, log: Log): Promise<boolean> {
+  if (!settings.databaseUrl) return existsSync(sqliteFile(settings.dataDir));
+  return withConnection(settings, log, hasPostgresSchema).catch((error) => {
+    throw cannotOpen(settings, error);
+  });
+}
+
+export async function hasPostgresSchema(db: Db): Promise<boolean> {
+  const ledger = sql`select from pg_tables where schemaname = current_schema() and tablename = 'migrations'`;
+  return (await ledger.execute(db)).rows.length > 0;
+}
+
+/** Nothing is opened before the first query. */
+async function connectDatabase(
+  { databaseUrl, dataDir }: Place,
   log: Log,
   queryTimeout?: number,
 ): Promise<Db> {

@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: servers' settings use that syntax
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -6,6 +7,7 @@ import { createGateway, removeGateway, updateGateway } from "../../src/gateway/m
 import { gatewayOverview } from "../../src/gateway/manage/overview.ts";
 import { addServer, removeServers, storedServers } from "../../src/gateway/manage/servers.ts";
 import { packagePath } from "../../src/platform/package.ts";
+import { forgetSharedKey } from "../../src/storage/key-check.ts";
 import { WITHOUT_MODEL } from "../support/radar.ts";
 import { nodeServer, scriptedServer, startUpstream } from "../support/upstreams.ts";
 import { settled, test } from "./scene.ts";
@@ -187,6 +189,7 @@ test("a process with another key serves the rest, and stores nothing unreadable"
 }) => {
   await createGateway(admin, { name: "Team" });
   await addServer(admin, "default", { server: scriptedServer("plain") });
+  await forgetSharedKey(admin.db);
   const env = { ...WITHOUT_MODEL, RADAR_SECRET_KEY: "x".repeat(32), RADAR_LOG_LEVEL: "silent" };
   const other = await (await start({ env })).ready();
   const stranger = other.inPerson(admin.actor);

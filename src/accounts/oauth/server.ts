@@ -9,7 +9,7 @@ import {
   Provider,
 } from "oidc-provider";
 import { Refusal, TooFrequent } from "../../platform/errors.ts";
-import { reportFailure } from "../../platform/log.ts";
+import { reportFailure, requestLog } from "../../platform/log.ts";
 import { write } from "../../storage/database.ts";
 import { covers, SCOPES, type Scope, scopesWithin, strongestIn } from "../scopes.ts";
 import type { User } from "../users.ts";
@@ -54,7 +54,9 @@ export class OAuthServer {
     pinAddress(this.#provider);
     this.#provider.use(advertiseOnlyWhatIsOffered);
     this.#provider.on("authorization.error", keepFaultsHere);
-    this.#provider.on("server_error", (_ctx, error) => reportFailure(services.log, error));
+    this.#provider.on("server_error", (ctx, error) =>
+      reportFailure(requestLog(services.log, ctx), error),
+    );
     this.#provider.onerror = (err) => services.log.debug({ err }, "connection failed");
     this.#handle = this.#provider.callback();
   }

@@ -5,7 +5,7 @@ import { z } from "zod";
 import { personActor } from "../../accounts/actor.ts";
 import { findSession } from "../../accounts/sessions.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { reportFailure } from "../../platform/log.ts";
+import { reportFailure, requestLog } from "../../platform/log.ts";
 import { ErrorPage } from "../ui/page.tsx";
 import { formToken, readCookie, takeFlash } from "./cookies.ts";
 import type { ConsolePage } from "./define.ts";
@@ -95,7 +95,7 @@ function answerThrown(site: Site, visit: PublicVisit, error: unknown): void {
   }
   const isRefusal = error instanceof Refusal;
   http.status = isRefusal ? statusOf(error) : 500;
-  const message = isRefusal ? forPeople(error) : reportFailure(log, error);
+  const message = isRefusal ? forPeople(error) : reportFailure(requestLog(log, http), error);
   send(site, visit, <ErrorPage status={http.status} message={message} />);
 }
 

@@ -7,6 +7,7 @@ import type { Gateway } from "../../gateway/gateways.ts";
 import type { LiveGateways } from "../../gateway/live/live-gateways.ts";
 import type { Door, DoorName } from "../../mcp/door.ts";
 import type { RateLimit } from "../../platform/rate-limit.ts";
+import type { Log } from "../../platform/log.ts";
 import type { Settings } from "../../platform/settings.ts";
 import type { Workspace } from "../../workspace/context.ts";
 
@@ -18,7 +19,13 @@ export interface ConsoleServices {
   discovery: Discovery;
   tokenRate: RateLimit;
   oauth: LoadOAuthServer;
-  openDoor(name: DoorName, gateway: Gateway, actor: Actor, budget?: number): Promise<Door>;
+  openDoor(
+    name: DoorName,
+    gateway: Gateway,
+    actor: Actor,
+    budget?: number,
+    log?: Log,
+  ): Promise<Door>;
 }
 
 /** A request for a page that anyone may open. */

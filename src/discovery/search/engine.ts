@@ -60,6 +60,11 @@ export class SearchEngine {
     });
   }
 
+  /** False while search has only keywords. */
+  get hasModel(): boolean {
+    return this.#model.embedder !== undefined;
+  }
+
   /** To be called when a source has changed. */
   catchUp(): void {
     void this.#indexer?.catchUp();

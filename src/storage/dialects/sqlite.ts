@@ -6,10 +6,12 @@ import {
   CompiledQuery,
   type DatabaseConnection,
   type Driver,
+  type Kysely,
   type SqliteDatabase,
   SqliteDialect,
   SqliteDriver,
   type SqliteStatement,
+  sql,
 } from "kysely";
 import { LRUCache } from "lru-cache";
 import { SECOND } from "../../platform/clock.ts";
@@ -35,6 +37,16 @@ export const sqlite: Dialect = {
   changeSchema: (db, work) => db.transaction().execute(work),
 };
 
+export function sqliteFile(dataDir: string): string {
+  return join(dataDir, "radar.db");
+}
+
+/** Reads every page of the file. */
+export async function isSound<Schema>(db: Kysely<Schema>): Promise<boolean> {
+  const { rows } = await sql<{ quick_check: string }>`pragma quick_check(1)`.execute(db);
+  return rows[0]?.quick_check === "ok";
+}
+
 export function connectSqlite(dataDir: string): SqliteDialect {
   const config = { database: async () => likePostgres(await openFile(dataDir)) };
   return new (class extends SqliteDialect {
@@ -53,7 +65,7 @@ class ImmediateDriver extends SqliteDriver {
 
 async function openFile(dataDir: string): Promise<Sqlite.Database> {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const file = new Sqlite(join(dataDir, "radar.db"), { timeout: BUSY_TIMEOUT });
+  const file = new Sqlite(sqliteFile(dataDir), { timeout: BUSY_TIMEOUT });
   await switchToWal(file);
   file.pragma("synchronous = FULL");
   file.pragma("foreign_keys = ON");

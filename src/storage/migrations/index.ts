@@ -13,6 +13,7 @@ import { fullText } from "./full-text.ts";
 import { gateways } from "./gateways.ts";
 import { invitations } from "./invitations.ts";
 import { jobs } from "./jobs.ts";
+import { keyCheck } from "./key-check.ts";
 import type { Migration } from "./migration.ts";
 import { notifications } from "./notifications.ts";
 import { oauth } from "./oauth.ts";
@@ -26,6 +27,7 @@ import { webhooks } from "./webhooks.ts";
 /** Applied in this order and recorded by name. Never change or rename one that was released. */
 export const MIGRATIONS: Record<string, Migration> = {
   accounts,
+  keyCheck,
   signIn,
   gateways,
   personal,

@@ -24,6 +24,8 @@ export interface AccountTables {
   /** A browser that is signed in. */
   sessions: { secretHash: string; userId: string; createdAt: number; expiresAt: number };
   signInLinks: { secretHash: string; userId: string; createdAt: number; expiresAt: number };
+  /** One row, by which a process knows that it has the same encryption key as the others. */
+  keyCheck: { id: 1; fingerprint: string };
   /** Things that happen once in an installation's life. */
   milestones: { name: string; reachedAt: number };
 }

@@ -1,0 +1,127 @@
+import { randomUUID } from "node:crypto";
+import { statfs } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { text } from "node:stream/consumers";
+import { obtainModel } from "../../discovery/model/files.ts";
+import { ModelProcess } from "../../discovery/model/model-process.ts";
+import { MINUTE } from "../../platform/clock.ts";
+import { Refusal } from "../../platform/errors.ts";
+import { existingKey, Keyring, keyFile } from "../../platform/keyring.ts";
+import { createLog } from "../../platform/log.ts";
+import { createProgress } from "../../platform/progress.ts";
+import { redisClient } from "../../platform/redis.ts";
+import type { ModelSettings, Settings } from "../../platform/settings.ts";
+import { type Db, dialectOf, write } from "../../storage/database.ts";
+import { isSound } from "../../storage/dialects/sqlite.ts";
+import { openFileStore } from "../../storage/files/open.ts";
+import { requireSharedKey } from "../../storage/key-check.ts";
+import { appliedMigrations } from "../../storage/migrate.ts";
+import { MIGRATIONS } from "../../storage/migrations/index.ts";
+import { databaseExists, withConnection } from "../../storage/open.ts";
+import { check, type Finding } from "./finding.ts";
+import { checkFileServers, checkStoredServers } from "./upstreams.ts";
+
+const MEGABYTE = 1_000_000;
+const LEAST_ROOM = 100 * MEGABYTE;
+
+/** No failure stops the other checks. It neither makes nor migrates a database. */
+export async function* examine(settings: Settings, serversFile?: string): AsyncGenerator<Finding> {
+  // Whatever the parts would log, the findings say.
+  const log = createLog("silent");
+  const { databaseUrl, redisUrl, s3, dataDir } = settings;
+
+  let exists = false;
+  const database = await check(
+    databaseUrl ? "PostgreSQL" : "SQLite",
+    "Check that it can be written to, or restore a backup.",
+    async () => {
+      exists = await databaseExists(settings, log);
+      return exists ? withConnection(settings, log, probeDatabase) : "the first start will make it";
+    },
+  );
+  yield database;
+  const isReadable = exists && database.verdict === "ok";
+  if (isReadable) {
+    yield check("key", "", () => withConnection(settings, log, (db) => probeKey(db, settings)));
+  }
+
+  yield redisUrl
+    ? check("Redis", "Check REDIS_URL, and that Redis is running.", () => probeRedis(redisUrl))
+    : { verdict: "skip", subject: "Redis", text: "REDIS_URL is not set; one process needs none" };
+
+  const fileRemedy = s3
+    ? "Check RADAR_S3_URL and its keys, and that the bucket exists."
+    : `Make ${dataDir} writable, or choose another folder with --data.`;
+  yield check("files", fileRemedy, () => probeFiles(settings));
+
+  const modelRemedy =
+    "Search uses keywords alone until it loads. Without a network, set RADAR_MODEL to a folder that holds it; if a download is damaged, delete its folder.";
+  yield check("model", modelRemedy, () => probeModel(settings.model));
+
+  if (isReadable)
+    yield* await withConnection(settings, log, (db) => checkStoredServers(db, settings, log));
+  if (serversFile) yield* await checkFileServers(serversFile, log);
+}
+
+async function probeDatabase(db: Db): Promise<string> {
+  const pending = Object.keys(MIGRATIONS).length - (await appliedMigrations(db)).length;
+  if (dialectOf(db).name === "sqlite" && !(await isSound(db))) {
+    throw new Refusal("Its file is damaged. Restore a backup into another folder.");
+  }
+  await write(db, async () => {});
+  return pending > 0
+    ? "it answers, and the next start will migrate it"
+    : "it answers and is current";
+}
+
+async function probeKey(db: Db, settings: Settings): Promise<string> {
+  const key = await existingKey(settings);
+  await requireSharedKey(db, key ? new Keyring(key) : undefined);
+  if (!key) return "the first start will make it";
+  return `${settings.secretKey ? "RADAR_SECRET_KEY" : keyFile(settings.dataDir)} fits the database`;
+}
+
+async function probeRedis(url: string): Promise<string> {
+  const redis = await redisClient(url);
+  // `connect` says only that the connection closed. The reason comes as an event.
+  const failed = new Promise((_resolve, reject) => redis.on("error", reject));
+  try {
+    await Promise.race([failed, redis.connect()]);
+    await redis.set(`radar:doctor:${randomUUID()}`, "", "EX", 1);
+    return "it takes writes";
+  } finally {
+    redis.disconnect();
+  }
+}
+
+async function probeFiles(settings: Settings): Promise<string> {
+  const store = openFileStore(settings);
+  const key = randomUUID();
+  await store.put(key, Readable.from([Buffer.from(key)]), key.length);
+  const read = await store
+    .open(key)
+    .then(text)
+    .finally(() => store.remove(key));
+  if (read !== key) throw new Error("A file came back changed");
+  if (settings.s3) return `written to ${settings.s3.url}, read and deleted`;
+
+  const { bavail, bsize } = await statfs(settings.dataDir);
+  const room = `${Math.floor((bavail * bsize) / MEGABYTE).toLocaleString("en")} MB free in ${settings.dataDir}`;
+  if (bavail * bsize < LEAST_ROOM) throw new Refusal(`Only ${room}. Make room on that disk.`);
+  return `written, read and deleted; ${room}`;
+}
+
+async function probeModel(model: ModelSettings): Promise<string> {
+  const showProgress = createProgress(createLog("info", "plain"));
+  const files = await obtainModel(model, {
+    signal: AbortSignal.timeout(10 * MINUTE),
+    onProgress: (done, total) => showProgress(`Downloading ${model.name}`, done, total),
+  });
+  const child = new ModelProcess();
+  try {
+    await child.load(files);
+    return `${model.name} gives vectors of ${(await child.embed("a test")).length} dimensions`;
+  } finally {
+    child.stop();
+  }
+}

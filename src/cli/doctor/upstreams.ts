@@ -1,0 +1,73 @@
+import { readServerFile } from "../../gateway/server-file/read.ts";
+import { unseal } from "../../gateway/server-store.ts";
+import type { ServerConfig } from "../../gateway/upstreams/config.ts";
+import { type Health, Upstreams } from "../../gateway/upstreams/upstreams.ts";
+import { messageOf } from "../../platform/errors.ts";
+import { existingKey, Keyring } from "../../platform/keyring.ts";
+import type { Log } from "../../platform/log.ts";
+import type { Settings } from "../../platform/settings.ts";
+import type { Db } from "../../storage/database.ts";
+import type { Finding } from "./finding.ts";
+
+export async function checkStoredServers(db: Db, settings: Settings, log: Log): Promise<Finding[]> {
+  const keyring = new Keyring((await existingKey(settings).catch(() => {})) ?? "");
+  const rows = await db
+    .selectFrom("gatewayServers")
+    .select(["gatewayId", "name", "config"])
+    .orderBy("gatewayId")
+    .orderBy("position")
+    .execute();
+  return Promise.all(
+    rows.map((row): Finding | Promise<Finding> => {
+      const subject = `${row.name} of ${row.gatewayId}`;
+      try {
+        return checkServer(subject, unseal(keyring, row), log);
+      } catch (error) {
+        const text = `${messageOf(error)} If that key is lost, remove the server and add it again.`;
+        return { verdict: "FAIL", subject, text };
+      }
+    }),
+  );
+}
+
+export async function checkFileServers(file: string, log: Log): Promise<Finding[]> {
+  try {
+    const { servers, warnings } = readServerFile(file, process.env);
+    return await Promise.all([
+      ...warnings.map((text): Finding => ({ verdict: "skip", subject: file, text })),
+      ...servers.map((server) => checkServer(`${server.name} of ${file}`, server, log)),
+    ]);
+  } catch (error) {
+    return [{ verdict: "FAIL", subject: file, text: messageOf(error) }];
+  }
+}
+
+/** Connects afresh and lists its tools, as a server's start would. It calls none of them. */
+async function checkServer(subject: string, server: ServerConfig, log: Log): Promise<Finding> {
+  if (server.personal) {
+    return { verdict: "skip", subject, text: "each user connects with credentials of their own" };
+  }
+  const upstreams = new Upstreams({ log, ownUrls: [], onChange() {} });
+  await upstreams.run([server]);
+  const [health] = upstreams.health();
+  await upstreams.close();
+  return { subject, ...judge(health) };
+}
+
+function judge(health: Health | undefined): Omit<Finding, "subject"> {
+  if (!health) return { verdict: "skip", text: "it is radar-mcp itself" };
+  const { source, outage } = health;
+  if (source.status === "ready") {
+    return {
+      verdict: "ok",
+      text: `${source.tools.length} ${source.tools.length === 1 ? "tool" : "tools"}`,
+    };
+  }
+  if (!outage) {
+    const text =
+      "It has not answered yet. Check that it is not waiting for a download or a sign-in.";
+    return { verdict: "FAIL", text };
+  }
+  const { cause, remedy, stderr } = outage;
+  return { verdict: "FAIL", text: `It ${cause}. ${remedy}.${stderr ? `\n${stderr}` : ""}` };
+}

@@ -1,0 +1,81 @@
+import { existsSync } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { sql } from "kysely";
+import { codeOf, Refusal } from "../../platform/errors.ts";
+import { existingKey, Keyring, writeKeyFile } from "../../platform/keyring.ts";
+import type { Log } from "../../platform/log.ts";
+import type { Settings } from "../../platform/settings.ts";
+import type { Db } from "../database.ts";
+import { sqliteFile } from "../dialects/sqlite.ts";
+import { diskStore } from "../files/disk.ts";
+import { openFileStore } from "../files/open.ts";
+import type { FileStore } from "../files/store.ts";
+import { requireSharedKey } from "../key-check.ts";
+import { appliedMigrations } from "../migrate.ts";
+import { databaseExists, withConnection } from "../open.ts";
+import { type Manifest, pack, withScratch } from "./archive.ts";
+import { copyFromPostgres } from "./postgres-copy.ts";
+
+/** Writes nothing to what it backs up, not even a migration. `file` appears whole or not at all. */
+export async function backUp(
+  settings: Settings,
+  log: Log,
+  { file, withKey }: { file: string; withKey: boolean },
+): Promise<Manifest> {
+  if (existsSync(file)) throw new Refusal(`${file} exists already: choose another name.`);
+  if (!existsSync(dirname(file))) throw new Refusal(`There is no folder ${dirname(file)}.`);
+  if (!(await databaseExists(settings, log))) {
+    throw new Refusal("There is no database to back up. Check --data and DATABASE_URL.");
+  }
+  return withScratch(dirname(file), async (scratch) => {
+    const dataDir = join(scratch, "data");
+    await mkdir(dataDir);
+    const createdAt = new Date().toISOString();
+    await copyDatabase(settings, log, dataDir);
+    const files = await withConnection({ dataDir }, log, async (copy) => {
+      if (withKey) await copyKey(settings, copy, dataDir);
+      return copyFiles(copy, openFileStore(settings), diskStore(dataDir), log);
+    });
+    await pack(dataDir, { createdAt, files }, join(scratch, "archive"));
+    await rename(join(scratch, "archive"), file);
+    return { createdAt, files };
+  });
+}
+
+function copyDatabase(settings: Settings, log: Log, dataDir: string): Promise<void> {
+  return withConnection(settings, log, async (live) => {
+    await appliedMigrations(live);
+    if (!settings.databaseUrl) await sql`vacuum into ${sqliteFile(dataDir)}`.execute(live);
+    else await withConnection({ dataDir }, log, (copy) => copyFromPostgres(live, copy));
+  });
+}
+
+/** A backup with the wrong key would be found out only on the day that it is needed. */
+async function copyKey(settings: Settings, copy: Db, dataDir: string): Promise<void> {
+  const key = await existingKey(settings);
+  await requireSharedKey(copy, key ? new Keyring(key) : undefined);
+  if (key) await writeKeyFile(dataDir, key);
+}
+
+/** A stored file never changes, so those that the copy lists are as they were at its moment. */
+async function copyFiles(
+  copy: Db,
+  from: FileStore,
+  to: FileStore,
+  log: Log,
+): Promise<Manifest["files"]> {
+  const stored = copy.selectFrom("files").where("progress", "=", "stored");
+  const sizes: Manifest["files"] = {};
+  for (const { id, size, blipId } of await stored.select(["id", "size", "blipId"]).execute()) {
+    try {
+      await to.put(id, await from.open(id), size);
+      sizes[id] = size;
+    } catch (error) {
+      if (codeOf(error) !== "ENOENT") throw error;
+      // One without a blip was due to be swept anyway.
+      if (blipId) log.warn(`The file ${id} of blip ${blipId} is not in the store, so is left out.`);
+    }
+  }
+  return sizes;
+}

@@ -1,0 +1,155 @@
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { existsSync } from "node:fs";
+import { mkdir, rm, symlink } from "node:fs/promises";
+import { join } from "node:path";
+import { sql } from "kysely";
+import { describe, expect, inject, onTestFinished } from "vitest";
+import { test } from "../support/cli.ts";
+import { TestClient, textOf } from "../support/client.ts";
+import { put } from "../support/files.ts";
+import { MODEL_FOLDER, namesIn, RADAR_TOOLS, WITHOUT_MODEL } from "../support/radar.ts";
+import { REDIS_URL } from "../support/storage.ts";
+import { relayTo } from "../support/tcp-relay.ts";
+import { says, startUpstream } from "../support/upstreams.ts";
+
+const QUIET = { ...WITHOUT_MODEL, RADAR_LOG_LEVEL: "silent" };
+const RADAR_METRICS_TOKEN = "a-token-for-prometheus";
+
+async function metricsOf({ url }) {
+  const headers = { Authorization: `Bearer ${RADAR_METRICS_TOKEN}` };
+  return (await fetch(`${url}/metrics`, { headers })).text();
+}
+
+describe.skipIf(!REDIS_URL)("without Redis", () => {
+  for (const fault of ["cut", "stall"]) {
+    test(`after a ${fault} calls work, and memory returns with it`, async ({ start }) => {
+      const relay = await relayTo(REDIS_URL);
+      const env = { ...QUIET, REDIS_URL: relay.url, RADAR_RATE_LIMIT: "1000", RADAR_METRICS_TOKEN };
+      const app = await start({ env });
+      const radar = await app.signUp("ada", { path: "/radar" });
+      await radar.execute("whoami");
+
+      relay[fault]();
+      expect(await radar.execute("whoami")).toMatchObject({ name: "ada" });
+      expect(await radar.toolNames()).toEqual(RADAR_TOOLS);
+      await expect.poll(() => metricsOf(app)).toContain('radar_up{part="redis"} 0');
+
+      relay.mend();
+      await expect.poll(() => radar.toolNames()).toEqual([...RADAR_TOOLS, "whoami"]);
+    });
+  }
+});
+
+if (inject("database") === "postgres") {
+  test("without PostgreSQL callers get a 503, and are served again when it is back", async ({
+    start,
+    storage,
+  }) => {
+    const relay = await relayTo(storage.env.DATABASE_URL);
+    const env = { ...QUIET, DATABASE_URL: relay.url, RADAR_METRICS_TOKEN };
+    const app = await start({ env, background: true });
+    const ada = await app.signUp("ada");
+    await ada.call("drop", { body: "Before" });
+
+    relay.cut();
+    await expect(ada.call("drop", { body: "During" })).rejects.toMatchObject({
+      code: 503,
+      message: expect.stringContaining("The database is unavailable: try again shortly"),
+    });
+    expect((await fetch(`${app.url}/health`)).status).toBe(200);
+    expect(await metricsOf(app)).toContain('radar_up{part="database"} 0');
+
+    relay.mend();
+    await expect.poll(() => ada.call("whoami")).toMatchObject({ name: "ada" });
+    await ada.call("drop", { body: "After" });
+    expect((await ada.call("read_drop_box")).blips).toHaveLength(2);
+    const drops = app.db.selectFrom("auditLog").selectAll().where("tool", "=", "drop");
+    await expect.poll(() => drops.execute()).toHaveLength(2);
+  });
+}
+
+describe("with the disk full", () => {
+  if (inject("database") === "sqlite") {
+    test("a write says so, reads work, and writes do once there is room", async ({ start }) => {
+      const app = await start({ env: QUIET });
+      const ada = await app.signUp("ada");
+      await ada.call("drop", { body: "Before" });
+      const long = { body: "word ".repeat(3000) };
+
+      // SQLite raises this to the file's present size, and then fails as it does on a full disk.
+      await sql`pragma max_page_count = 1`.execute(app.db);
+      await expect(ada.call("drop", long)).rejects.toThrow("disk is full, so nothing was saved");
+      expect((await ada.call("read_drop_box")).blips).toHaveLength(1);
+
+      await sql`pragma max_page_count = 1000000`.execute(app.db);
+      await ada.call("drop", long);
+      expect((await ada.call("read_drop_box")).blips).toHaveLength(2);
+    });
+  }
+
+  test.skipIf(!existsSync("/dev/full"))(
+    "an upload says so, and its ticket works once there is room",
+    async ({ start, storage }) => {
+      const ada = await (await start({ env: QUIET })).signUp("ada");
+      const file = { radarId: null, filename: "a.txt", contentType: "text/plain", size: 5 };
+      const ticket = await ada.call("create_upload_ticket", file);
+      const folder = join(storage.dataDir, "files", ticket.key.slice(0, 2));
+      await mkdir(folder, { recursive: true });
+      await symlink("/dev/full", join(folder, ticket.key));
+
+      const refused = await put(ticket, "hello");
+      expect(refused.status).toBe(503);
+      expect((await refused.json()).error.message).toContain("disk is full");
+
+      await rm(join(folder, ticket.key), { force: true });
+      expect((await put(ticket, "hello")).status).toBe(200);
+    },
+  );
+});
+
+test.skipIf(!MODEL_FOLDER)(
+  "when the model's process dies, search uses keywords until it has been restarted",
+  async ({ start }) => {
+    const children = [];
+    const note = (message) => children.push(message.process);
+    subscribe("child_process", note);
+    onTestFinished(() => void unsubscribe("child_process", note));
+    const app = await (await start()).ready();
+    const radar = await app.signUp("ada", { path: "/radar" });
+    const search = () => radar.search("account scopes");
+    const healthy = await search();
+    expect(children).toHaveLength(1);
+
+    children[0].kill("SIGKILL");
+    const degraded = await search();
+    expect(degraded.note).toContain("used keywords alone");
+    expect(namesIn(degraded.tools)).toContain("whoami");
+
+    await expect.poll(search).toEqual(healthy);
+    expect(children).toHaveLength(2);
+  },
+);
+
+test("on SIGTERM a running call finishes, and no new one starts", async ({ cli }) => {
+  let finish: (result: unknown) => void;
+  const handler = () =>
+    new Promise((resolve) => {
+      finish = resolve;
+    });
+  const upstream = await startUpstream("slow", [{ name: "work", handler }]);
+  await cli.output("gateway", "server", "add", "default", "slow", "--url", upstream.config.url);
+  const secret = await cli.output("token", "create", "owner@localhost");
+  const server = await cli.withEnv(QUIET).serve();
+  const client = await TestClient.overHttp(`${server.url}/mcp`, secret);
+  await expect.poll(() => client.toolNames()).toContain("slow__work");
+
+  const call = client.raw("slow__work");
+  await expect.poll(() => upstream.calls).toHaveLength(1);
+  const stopped = server.stop("SIGTERM");
+  await expect.poll(() => fetch(`${server.url}/health`).catch(() => "closed")).toBe("closed");
+  finish(says("done"));
+
+  expect(textOf(await call)).toBe("done");
+  expect(await stopped).toBe(0);
+  expect(await cli.output("audit")).toContain("slow__work");
+});
