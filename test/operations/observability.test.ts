@@ -128,4 +128,19 @@ describe("metrics", () => {
     expect(text).toContain("process_resident_memory_bytes");
     expect(text).not.toContain("made_up");
   });
+
+  test("count a request whose caller left as 499", async ({ start }) => {
+    const slow = await startUpstream("slow", [{ name: "work", handler: () => new Promise(() => {}) }]);
+    const env = { ...WITHOUT_MODEL, RADAR_METRICS_TOKEN };
+    const app = await (await start({ env, servers: [slow.config] })).ready();
+    const ada = await app.signUp("ada");
+    const call = ada.raw("slow__work").catch(() => {});
+    await expect.poll(() => slow.calls).toHaveLength(1);
+
+    await Promise.all([ada.close(), call]);
+
+    await expect
+      .poll(async () => (await scrape(app, RADAR_METRICS_TOKEN)).text())
+      .toContain('_count{method="POST",route="/mcp",status="499"} 1');
+  });
 });
