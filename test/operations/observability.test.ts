@@ -130,7 +130,9 @@ describe("metrics", () => {
   });
 
   test("count a request whose caller left as 499", async ({ start }) => {
-    const slow = await startUpstream("slow", [{ name: "work", handler: () => new Promise(() => {}) }]);
+    const slow = await startUpstream("slow", [
+      { name: "work", handler: () => new Promise(() => {}) },
+    ]);
     const env = { ...WITHOUT_MODEL, RADAR_METRICS_TOKEN };
     const app = await (await start({ env, servers: [slow.config] })).ready();
     const ada = await app.signUp("ada");
