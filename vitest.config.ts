@@ -4,10 +4,11 @@ import { defineConfig } from "vitest/config";
 const databases =
   process.env.TEST_DATABASE_URL || process.env.CI ? ["sqlite", "postgres"] : ["sqlite"];
 
-/** These touch no SQL of their own, so one database is enough. */
+/** These touch no SQL of their own, or only SQLite files, so one database is enough. */
 const DATABASE_AGNOSTIC = [
   "test/platform/**",
   "test/protocol/**",
+  "test/releases/**",
   "test/repository/**",
   "test/upstreams/**",
   "test/search/**",

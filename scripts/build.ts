@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, rmSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
 import { packagePath } from "../src/platform/package.ts";
+import { BUNDLED_LIBRARIES } from "./bundled.ts";
 
 rmSync(packagePath("dist"), { recursive: true, force: true });
 
@@ -25,7 +26,7 @@ await build({
   plugins: [leaveOut(/^(sharp|onnxruntime-web)$/)],
   logLevel: "error",
 });
-for (const library of ["@xenova/transformers", "@huggingface/jinja"]) {
+for (const library of BUNDLED_LIBRARIES) {
   cpSync(packagePath(`node_modules/${library}/LICENSE`), packagePath(`dist/licenses/${library}`));
 }
 

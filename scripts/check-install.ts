@@ -1,0 +1,59 @@
+/** Installs the last commit as docs/install.md says, and uses it: `npm run check:install`. */
+import assert from "node:assert/strict";
+import { cpSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { obtainModel } from "../src/discovery/model/files.ts";
+import { GRAPH_FROM } from "../src/discovery/search/vector-index.ts";
+import { MINUTE } from "../src/platform/clock.ts";
+import { packagePath } from "../src/platform/package.ts";
+import { readSettings } from "../src/platform/settings.ts";
+import { BUNDLED_LIBRARIES } from "./bundled.ts";
+import { findsAndRunsOverHttp, findsAndRunsOverStdio } from "./check-install/main-job.ts";
+import { fromGitUrl, fromTarball } from "./check-install/npm.ts";
+import { inScene, type Scene } from "./scene.ts";
+
+/** Runs what follows it with no network interface. Linux only. */
+const UNPLUGGED = ["unshare", "--net", "--map-root-user"] as const;
+
+await inScene(async (scene) => {
+  const packed = fromTarball(scene);
+
+  await check("From a tarball", () => findsAndRunsOverHttp(scene, packed.program));
+
+  await check("The bundled libraries' licences ship", async () => {
+    for (const library of BUNDLED_LIBRARIES) {
+      assert.equal(
+        readFileSync(join(packed.folder, "dist/licenses", library), "utf8"),
+        readFileSync(packagePath(`node_modules/${library}/LICENSE`), "utf8"),
+      );
+    }
+  });
+
+  await check("With no network, from a model folder", async () => {
+    const env = {
+      RADAR_MODEL: await copyOfModel(scene),
+      RADAR_MODEL_CACHE: join(scene.scratch, "empty cache"),
+    };
+    await findsAndRunsOverStdio(scene, [...UNPLUGGED, ...packed.program], env);
+  });
+
+  await check("Without hnswlib-node, among enough tools to want it", () => {
+    rmSync(join(packed.folder, "node_modules/hnswlib-node"), { recursive: true });
+    return findsAndRunsOverHttp(scene, packed.program, GRAPH_FROM);
+  });
+
+  await check("From a git URL", () => findsAndRunsOverHttp(scene, fromGitUrl(scene).program));
+});
+
+async function check(claim: string, prove: () => Promise<void>): Promise<void> {
+  await prove();
+  console.log(`ok  ${claim}`);
+}
+
+async function copyOfModel({ scratch }: Scene): Promise<string> {
+  const download = { signal: AbortSignal.timeout(5 * MINUTE), onProgress() {} };
+  const { folder } = await obtainModel(readSettings(process.env).model, download);
+  const copy = join(scratch, "my model");
+  cpSync(folder, copy, { recursive: true });
+  return copy;
+}

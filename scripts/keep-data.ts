@@ -1,0 +1,45 @@
+/**
+ * Writes this release's data folder under test/releases/, with what its tools answer about it:
+ * `npm run keep-data`. Run it once for each release, after the last change to the schema.
+ */
+import { cpSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { PRODUCT, packagePath } from "../src/platform/package.ts";
+import { inTurn } from "./bench/figures.ts";
+import { signUp, withWorkspace } from "./in-process.ts";
+import { fillGateway } from "./keep-data/gateway.ts";
+import { answerTo, type ReleaseRecord } from "./keep-data/record.ts";
+import { fillWorkspace, startWebsite } from "./keep-data/workspace.ts";
+import { emptyInstall, inScene } from "./scene.ts";
+import { serve, untilReady } from "./served.ts";
+
+const folder = packagePath(`test/releases/${PRODUCT.version}`);
+
+await inScene(async (scene) => {
+  const install = await emptyInstall(scene, { env: { RADAR_ALLOW_PRIVATE_HOSTS: "127.0.0.1" } });
+  const website = await startWebsite(scene);
+  const served = await serve(install);
+  scene.later(served.stop);
+  await untilReady(served);
+
+  const record = await withWorkspace(install, async (workspace): Promise<ReleaseRecord> => {
+    const url = `${served.url}/mcp`;
+    const ada = { url, ...(await signUp(workspace, "ada")) };
+    const bob = { url, ...(await signUp(workspace, "bob")) };
+    const questions = [
+      ...(await fillWorkspace({ ada, bob, website })),
+      ...(await fillGateway(install, served.url, ada.token)),
+    ];
+    const readings = await inTurn(questions, async (question) => ({
+      ...question,
+      answer: await answerTo(question, served.url, ada.token),
+    }));
+    return { writtenAt: Date.now(), token: ada.token, readings };
+  });
+  await served.stop();
+
+  rmSync(folder, { recursive: true, force: true });
+  cpSync(install.dataDir, join(folder, "data"), { recursive: true });
+  writeFileSync(join(folder, "record.json"), `${JSON.stringify(record, null, 2)}\n`);
+  console.log(`Wrote ${folder}, with ${record.readings.length} readings.`);
+});
