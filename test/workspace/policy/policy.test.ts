@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect } from "vitest";
-import { test } from "../../support/app.ts";
 import { textOf } from "../../support/client.ts";
+import { test } from "../../support/receiver.ts";
 import {
   atLeast,
   cappedRole,
@@ -12,7 +12,7 @@ import {
   SCOPES,
   topicRole,
 } from "./model.ts";
-import { glancesOf, PROBES, sweepsOf } from "./probes.ts";
+import { glancesOf, ONLY_REFUSED, PROBES, sweepsOf } from "./probes.ts";
 import { buildWorld } from "./world.ts";
 
 const REFUSALS = {
@@ -20,7 +20,8 @@ const REFUSALS = {
   "hidden and out of scope": /^Not found: no such|^This connection was not granted/,
   "out of scope": /^This connection was not granted/,
   "link only": /^A public link only lets you read/,
-  "role too low": /^Only (the owner|its author|a radar's primary)|^You have read-only access/,
+  "role too low":
+    /^Only (the owner|its author|a radar's primary|the radar's primary)|^You have read-only access/,
 };
 
 const DRAWS = fc.sample(fc.record({ plan: plans, scope: fc.constantFrom(...SCOPES) }), {
@@ -36,13 +37,21 @@ const GUARDED_TABLES = [
   "blips",
   "comments",
   "reactions",
+  "webhooks",
+  "receivers",
+  "integrations",
+  "enrolments",
 ];
 
 /** The ids of one kind in a world, each with the role that it gives the caller. */
-function targetsOf({ topics, radars }, kind) {
+function targetsOf(world, kind) {
+  const { topics, radars, portals } = world;
   if (kind === "topic") return topics;
-  const field = { blip: "blipId", comment: "commentId" }[kind] ?? "id";
-  const byId = radars.map((radar) => ({ id: radar[field], role: radar.role }));
+  if (kind === "portal") return portals;
+  if (kind.startsWith("misplaced ")) {
+    return targetsOf(world, kind.split(" ")[1]).map(({ id }) => ({ id }));
+  }
+  const byId = radars.map((radar) => ({ ...radar, id: radar[`${kind}Id`] ?? radar.id }));
   if (kind !== "radar or slug") return byId;
   const bySlug = radars
     .filter(({ slug }) => slug)
@@ -64,13 +73,14 @@ function verdictOn(role, scope, neededRole, neededScope) {
 function probeCalls(world, drawn, [tool, kind, neededRole, neededScope, argsFor]) {
   // Too low a scope would mask the check of the role, so that gets a call of its own.
   const scopes = covers(drawn, neededScope) ? [drawn] : [drawn, neededScope];
-  const calls = targetsOf(world, kind).flatMap(({ id, role, shows }) =>
+  const calls = targetsOf(world, kind).flatMap(({ id, role, shows, ...thing }) =>
     scopes.map((scope) => {
       const verdict = verdictOn(role, scope, neededRole, neededScope);
-      return { tool, args: argsFor(id, world.own), scope, verdict, shows };
+      return { tool, args: argsFor(id, world.own, thing), scope, verdict, shows };
     }),
   );
-  return calls.filter(({ verdict }) => verdict !== "allowed" || neededScope === "read");
+  const mayBeAllowed = neededScope === "read" && !ONLY_REFUSED.includes(tool);
+  return calls.filter(({ verdict }) => verdict !== "allowed" || mayBeAllowed);
 }
 
 function callsFor(world, scope) {
@@ -81,14 +91,14 @@ function callsFor(world, scope) {
   ];
 }
 
-function checkReply({ topics, radars }, { tool, args, verdict, shows }, reply) {
+function checkReply({ topics, radars, portals }, { tool, args, verdict, shows }, reply) {
   const text = textOf(reply);
   const label = `${tool} ${JSON.stringify(args)} (${verdict}): ${text}`;
   expect(reply.isError ?? false, label).toBe(verdict in REFUSALS);
   if (verdict in REFUSALS) expect(text, label).toMatch(REFUSALS[verdict]);
 
   const wordsIn = (things) => things.map(({ word }) => word).filter((word) => text.includes(word));
-  const secrets = wordsIn([...topics, ...radars].filter(({ role }) => !role));
+  const secrets = wordsIn([...topics, ...radars, ...portals].filter(({ role }) => !role));
   expect(secrets, label).toEqual(verdict === "visited" ? [shows] : []);
   if (verdict === "visited") expect(text, label).not.toMatch(/folder|@example/);
   const readable = radars.filter(({ role }) => role);
@@ -107,10 +117,12 @@ async function checkRoles({ topics, radars }, client, scope) {
 }
 
 /** A hidden topic stays if it cascades to a readable radar, whose readers the caller may list. */
-async function removeHidden({ topics, radars }) {
+async function removeHidden({ topics, radars, portals }) {
   const addsReaders = ({ plan }) =>
     plan?.cascade === "now" && radars.some(({ role, topic }) => role && topic === plan);
-  const hidden = [...radars, ...topics].filter((thing) => !thing.role && !addsReaders(thing));
+  const hidden = [...radars, ...topics, ...portals].filter(
+    (thing) => !thing.role && !addsReaders(thing),
+  );
   for (const thing of hidden) await thing.remove();
   return hidden.length;
 }
@@ -122,8 +134,8 @@ async function contentsOf(db) {
 
 test.for(DRAWS)(
   "world %#: nothing forbidden is read or changed, and hidden reads as missing",
-  async ({ plan, scope }, { app }) => {
-    const world = await buildWorld(app, plan);
+  async ({ plan, scope }, { app, receiver }) => {
+    const world = await buildWorld(app, plan, receiver.url);
     const clients = {};
     for (const each of SCOPES)
       clients[each] = await app.connect(world, { scope: `radars:${each}` });
@@ -164,15 +176,17 @@ test("the worlds hold every scope, role and way in", () => {
   expect(radars.some((radar) => !radar.role && radar.public === "now")).toBe(true);
 });
 
-test("every argument that names a radar, blip, comment or topic is probed", async ({ ada }) => {
+test("every argument that names something guarded is probed", async ({ ada }) => {
   const probed = PROBES.flatMap(([tool, , , , argsFor]) =>
-    Object.entries(argsFor("target", {}))
+    Object.entries(argsFor("target", {}, {}))
       .filter(([, value]) => value === "target")
       .map(([name]) => `${tool}.${name}`),
   );
   const taken = (await ada.tools()).flatMap(({ name, inputSchema }) =>
     Object.keys(inputSchema.properties ?? {})
-      .filter((argument) => /(radar|blip|comment|topic)Id$/i.test(argument))
+      .filter((argument) =>
+        /(radar|blip|comment|topic|webhook|subscription|integration)Id$/i.test(argument),
+      )
       .map((argument) => `${name}.${argument}`),
   );
 

@@ -5,9 +5,10 @@ const file = { filename: "a.txt", contentType: "text/plain", size: 1 };
 const userId = UNUSED_ID;
 
 /**
- * Every way to name someone's radar, blip, comment or topic: the tool, what it names, the role and
- * scope that it needs, and its arguments. `own` holds ids of the caller's own. A `radar or slug`
- * is a plain string, and the role `visitor` means that the slug is enough.
+ * Every way to name something of someone's: the tool, what it names, the role and scope that it
+ * needs, and its arguments, given the id, the ids of the caller's own and the thing that is named.
+ * A `radar or slug` is a plain string, and the role `visitor` means that the slug is enough.
+ * What is `misplaced` is named under something of the caller's that it is no part of.
  */
 // biome-ignore format: a table
 export const PROBES = [
@@ -32,8 +33,35 @@ export const PROBES = [
   ["share_radar", "radar or slug", "owner", "manage", (radarId) => ({ radarId, email })],
   ["remove_radar_member", "radar", "owner", "manage", (radarId) => ({ radarId, userId })],
   ["revoke_radar_invite", "radar", "owner", "manage", (radarId) => ({ radarId, email })],
+  ["list_webhooks", "radar or slug", "owner", "manage", (radarId) => ({ radarId })],
+  ["create_webhook", "radar or slug", "owner", "manage", (radarId) => ({ radarId, name: "x" })],
+  ["list_subscriptions", "radar", "owner", "manage", (radarId) => ({ radarId })],
+  ["list_subscription_deliveries", "radar", "owner", "manage", (radarId, _, { subscriptionId }) => ({ radarId, subscriptionId })],
+  ["delete_subscription", "radar", "owner", "manage", (radarId, _, { subscriptionId }) => ({ radarId, subscriptionId })],
+  ["list_feeds", "radar", "primary", "manage", (radarId) => ({ radarId })],
+  ["create_feed", "radar", "primary", "manage", (radarId, { url }) => ({ radarId, url, lookback: "day" })],
+  ["update_feed", "radar", "primary", "manage", (radarId) => ({ radarId, feedId: UNUSED_ID, enabled: false })],
+  ["delete_feed", "radar", "primary", "manage", (radarId) => ({ radarId, feedId: UNUSED_ID })],
+  ["read_architecture", "radar", "viewer", "read", (radarId) => ({ radarId })],
+  ["propose_adr", "radar", "editor", "write", (radarId) => ({ radarId, title: "x", rationale: "x" })],
+  ["upsert_boundary", "radar", "editor", "write", (radarId) => ({ radarId, title: "x" })],
+  ["upsert_contract", "radar", "editor", "write", (radarId, { blipId }) => ({ radarId, title: "x", a: blipId, b: UNUSED_ID })],
+
+  ["update_webhook", "webhook", "owner", "manage", (webhookId) => ({ webhookId, enabled: false })],
+  ["rotate_webhook_secret", "webhook", "owner", "manage", (webhookId) => ({ webhookId })],
+  ["delete_webhook", "webhook", "owner", "manage", (webhookId) => ({ webhookId })],
+  ["list_subscription_deliveries", "misplaced subscription", "owner", "manage", (subscriptionId, { radarId }) => ({ radarId, subscriptionId })],
+  ["delete_subscription", "misplaced subscription", "owner", "manage", (subscriptionId, { radarId }) => ({ radarId, subscriptionId })],
+
+  ["list_integration_deliveries", "portal", "primary", "read", (integrationId) => ({ integrationId })],
+  ["pause_integration_delivery", "portal", "primary", "write", (integrationId) => ({ integrationId })],
+  ["unenroll_helpdesk_radar", "portal", "primary", "write", (integrationId, _, { radarId }) => ({ integrationId, radarId })],
+  ["unenroll_helpdesk_radar", "misplaced radar", "primary", "write", (radarId, { integrationId }) => ({ integrationId, radarId })],
 
   ["get_blip", "blip", "viewer", "read", (blipId) => ({ blipId })],
+  ["get_blip_reminder", "blip", "viewer", "read", (blipId) => ({ blipId })],
+  ["get_email", "email", "viewer", "read", (blipId) => ({ blipId })],
+  ["download_original_email", "email", "viewer", "read", (blipId) => ({ blipId })],
   ["list_comments", "blip", "viewer", "read", (blipId) => ({ blipId })],
   ["create_comment", "blip", "viewer", "write", (blipId) => ({ blipId, body: "x" })],
   ["react_to_blip", "blip", "viewer", "write", (blipId) => ({ blipId, reaction: "up" })],
@@ -55,6 +83,9 @@ export const PROBES = [
   ["set_radar_topic", "topic", "owner", "manage", (topicId, { radarId }) => ({ radarId, topicId })],
 ];
 
+/** Tried only where they must refuse: no radar here is an architecture, and no two links are alike. */
+export const ONLY_REFUSED = ["read_architecture", "download_original_email"];
+
 /** Reads that range over all that the caller can reach: each shows every readable radar. */
 export const sweepsOf = ({ own: { smartId, dashboardId, widgetId } }) => [
   ["list_radars", { includeArchived: true }],
@@ -73,6 +104,7 @@ export const glancesOf = ({ topics, radars }) => [
   ["list_topics", {}],
   ["read_drop_box", {}],
   ["list_notifications", {}],
+  ["list_integrations", {}],
   ["search_blips", { query: "in:board topic:folder from:p" }],
   ["search_blips", { query: "in:bord topic:foldr" }],
   ...radars.map(({ id }) => ["search_blips", { query: `-in:${id}` }]),
