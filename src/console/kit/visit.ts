@@ -6,8 +6,8 @@ import type { Discovery } from "../../discovery/visit.ts";
 import type { Gateway } from "../../gateway/gateways.ts";
 import type { LiveGateways } from "../../gateway/live/live-gateways.ts";
 import type { Door, DoorName } from "../../mcp/door.ts";
-import type { RateLimit } from "../../platform/rate-limit.ts";
 import type { Log } from "../../platform/log.ts";
+import type { RateLimit } from "../../platform/rate-limit.ts";
 import type { Settings } from "../../platform/settings.ts";
 import type { Workspace } from "../../workspace/context.ts";
 
