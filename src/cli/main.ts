@@ -17,16 +17,33 @@ import { tokenCommand } from "./token.ts";
 import { userCommand } from "./user.ts";
 
 const VARIABLES = `
-Variables:
-  DATABASE_URL       use PostgreSQL instead of SQLite
-  REDIS_URL          keep tool memory and rate limits in Redis
-  RADAR_PUBLIC_URL   the address in links, if it is not the bound one
-  RADAR_TRUST_PROXY  "on" believes X-Forwarded-* headers
-  RADAR_MODEL        the embedding model: a hub id or a folder
-  RADAR_RATE_LIMIT   requests a minute per token (default 1200; 0 is unlimited)
-  RADAR_MCP          "off" makes every MCP URL answer 404
-  RADAR_AUDIT_DAYS   how long the audit log keeps a call (default 90)
-  RADAR_LOG_LEVEL    debug, info, warn, error or silent`;
+Variables (all optional; docs/configuration.md in the repository says more):
+  RADAR_PUBLIC_URL             the address in links, if not the bound one
+  RADAR_TRUST_PROXY            "on" believes X-Forwarded-* headers
+  RADAR_MCP                    "off" makes every MCP URL answer 404
+  RADAR_RATE_LIMIT             requests a minute per token (1200; 0 is no limit)
+  RADAR_ALLOW_PRIVATE_HOSTS    private hosts that feeds and webhooks may name
+
+  DATABASE_URL                 use PostgreSQL instead of SQLite
+  REDIS_URL                    keep tool memory and rate limits in Redis
+  RADAR_S3_URL                 keep files in this bucket, with RADAR_S3_REGION,
+                               RADAR_S3_ACCESS_KEY_ID, RADAR_S3_SECRET_ACCESS_KEY
+  RADAR_SECRET_KEY             the encryption key, instead of the file secret.key
+
+  RADAR_MODEL                  the embedding model: a hub id or a folder
+  RADAR_MODEL_CACHE            where downloaded models are kept
+  HF_ENDPOINT, HF_TOKEN        a mirror of the model hub, and a token for it
+
+  RADAR_AUDIT_DAYS             how long the audit log keeps a call (90)
+  RADAR_PERSONAL_PROCESSES     personal stdio servers that run at once (20)
+  RADAR_PERSONAL_IDLE_MINUTES  how long one of those may idle (10)
+
+  RADAR_SMTP_URL               send mail through this, from RADAR_MAIL_FROM
+  RADAR_EMAIL_DOMAIN           capture mail to this domain, with
+                               RADAR_EMAIL_SECRET, RADAR_EMAIL_TRUST_RELAY
+
+  RADAR_LOG_LEVEL              debug, info, warn, error or silent (info)
+  RADAR_METRICS_TOKEN          serve /metrics to callers that have this token`;
 
 const program = new Command(PRODUCT.name)
   .description("An MCP gateway: agents see three tools, and find and run any other.")

@@ -145,6 +145,8 @@ const variables = z.object({
     .default("info"),
 });
 
+export const VARIABLE_NAMES = Object.keys(variables.shape);
+
 export function readSettings(env: NodeJS.ProcessEnv, dataDir?: string): Settings {
   // Compose files and shell profiles often set a variable to nothing to mean "unset".
   const given = Object.entries(env).flatMap(([name, value]) =>
