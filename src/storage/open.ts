@@ -65,7 +65,7 @@ async function connectDatabase(
   return new Kysely<Tables>({ dialect });
 }
 
-export function cannotOpen({ databaseUrl, dataDir }: Settings, error: unknown): Refusal {
+function cannotOpen({ databaseUrl, dataDir }: Settings, error: unknown): Refusal {
   const cause = messageOf(error);
   return new Refusal(
     databaseUrl

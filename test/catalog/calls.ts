@@ -10,7 +10,7 @@ const lanes = [
  * A call of each tool that succeeds. A string names a thing of the scene, and stands for the
  * arguments that point to it. A function gets the scene.
  */
-export const CALLS = {
+const CALLS = {
   create_blip: ["radar", { body: "Buy #milk" }],
   update_blip: ["blip", { state: "done" }],
   delete_blip: ["blip"],

@@ -10,7 +10,7 @@ const { privateKey, publicKey } = generateKeyPairSync("rsa", { modulusLength: 20
 const KEY_RECORD = `v=DKIM1; k=rsa; p=${publicKey.export({ type: "spki", format: "der" }).toString("base64")}`;
 
 /** Every domain publishes our key under the selector `mail`, and times out under `slow`. */
-export async function resolveTxt(name) {
+async function resolveTxt(name) {
   if (name.startsWith("mail.")) return [[KEY_RECORD]];
   throw Object.assign(new Error(name), {
     code: name.startsWith("slow.") ? "ETIMEOUT" : "ENOTFOUND",

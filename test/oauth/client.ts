@@ -5,7 +5,7 @@ import { expect } from "vitest";
 import { test as base, press } from "../support/browser.ts";
 
 /** As a command-line client registers it. Each request adds the port that it listens on. */
-export const REDIRECT_URI = "http://127.0.0.1/callback";
+const REDIRECT_URI = "http://127.0.0.1/callback";
 
 /** Answers the registered client, or the error. */
 export async function register(app, metadata = {}) {

@@ -31,7 +31,7 @@ function written(text: z.ZodString): z.ZodString {
 
 export const note = z.string().trim().max(500);
 export const harness = z.string().trim().min(1).max(40);
-export const prompt = z.string().max(128_000);
+const prompt = z.string().max(128_000);
 export const addendum = z.string().max(8000);
 export const promptBody = written(prompt);
 export const summary = z.string().trim().min(1).max(200);

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { LinkButton, type PublicVisit, useView } from "../../kit/index.ts";
 
-export const PAGE_SIZE = 50;
+const PAGE_SIZE = 50;
 
 /** A parameter of the address, unless it is blank. */
 export function asked({ query }: PublicVisit, name: string): string | undefined {

@@ -36,7 +36,7 @@ export async function openHead(db: Db, agent: Agent, name: string): Promise<Brie
 }
 
 /** 0 for a brief that was made after the actor's pin. */
-export function runningRevision({ pin }: ReachedAgent, { id, revision }: BriefHead): number {
+function runningRevision({ pin }: ReachedAgent, { id, revision }: BriefHead): number {
   return pin ? (pin.briefRevisions[id] ?? 0) : revision;
 }
 
