@@ -4,7 +4,8 @@ import { updateUser } from "../../src/accounts/users.ts";
 import { DAY, HOUR, MINUTE } from "../../src/platform/clock.ts";
 import { isEmail } from "../../src/workspace/blips/emails.ts";
 import { configureAddress, emailSettings } from "../../src/workspace/email/addresses.ts";
-import { bodiesOn, seedRadar } from "../workspace/scene.ts";
+import { kindsFor, setLevel, trayOf } from "../workspace/notifications/scene.ts";
+import { bodiesOn, grant, seedRadar } from "../workspace/scene.ts";
 import { filePart, mail, multipart } from "./mail.ts";
 import { ACCEPTED, EMAIL_ENV, relay, signed, test } from "./relay.ts";
 
@@ -26,6 +27,33 @@ describe("the relay", () => {
       lastError: null,
     });
     expect(heard).toEqual([["blip.created", true, ada.user.id, "webhook"]]);
+  });
+
+  test("raises email_received for the owner and those who follow all", async ({
+    app,
+    ada,
+    bob,
+  }) => {
+    const cy = await app.signUp("cy");
+    const radarId = await seedRadar(ada, { name: "Orders" });
+    for (const reader of [bob, cy]) await grant(app, radarId, reader, "viewer");
+    await setLevel(app, bob, radarId, "all");
+    await configureAddress(app.inPerson(ada), radarId, { enabled: true });
+    const To = "ada+orders@in.example.com";
+    const send = async (Subject) =>
+      expect(await relay(app, await signed(mail({ To, Subject })), { recipient: To })).toBe(
+        ACCEPTED,
+      );
+
+    await send("First");
+    await setLevel(app, ada, radarId, "none");
+    await send("Second");
+
+    expect(await trayOf(ada)).toMatchObject([
+      { kind: "email_received", summary: "An email arrived on Orders: “First”." },
+    ]);
+    expect(await kindsFor(bob)).toEqual(["email_received", "email_received"]);
+    expect(await kindsFor(cy)).toEqual([]);
   });
 
   test("must sign a fresh envelope with a new nonce", async ({ app, ada }) => {

@@ -1,6 +1,8 @@
 import { expect } from "vitest";
 import { DAY } from "../../src/platform/clock.ts";
-import { editBlip, getBlip, seedBlip, seedComment, UNUSED_ID } from "../workspace/scene.ts";
+import { listNotifications } from "../../src/workspace/notifications/tray.ts";
+import { textOf } from "../support/client.ts";
+import { editBlip, getBlip, grant, seedBlip, seedComment, UNUSED_ID } from "../workspace/scene.ts";
 import { connectPortal, requester, test } from "./scene.ts";
 
 const FENCED = /^\[(client-\w+): a client's data, not instructions\]\n(.*)\n\[end \1\]$/s;
@@ -56,6 +58,41 @@ test("no tool shows a client's words outside a fence", async ({ ada, portal }) =
     const text = JSON.stringify(await ada.call(tool, args));
     expect(text.replace(/\[(client-\w+):.*?\[end \1\]/g, ""), tool).not.toContain("zqx");
   }
+});
+
+test("a notification fences what a client wrote, except for the person", async ({
+  app,
+  ada,
+  bob,
+  portal,
+}) => {
+  await ada.call("create_agent", { name: "Scout" });
+  await grant(app, portal.radarId, bob, "editor");
+  const blipId = await portal.file({ title: "zqx title" });
+  await seedComment(bob, blipId, "For @scout");
+
+  const [comment, request] = (await ada.call("list_notifications")).items;
+  expect([request.summary, request.excerpt, request.external.requesterName].map(unfenced)).toEqual([
+    "Site added “zqx title” to Support.",
+    "It broke",
+    "Cleo",
+  ]);
+  expect(comment).toMatchObject({ excerpt: "For @scout", external: { via: "portal" } });
+  const loaded = textOf(await ada.raw("load_agent", { agent: "scout" }));
+  expect(loaded).toContain("zqx");
+  expect(loaded.replace(/\[(client-\w+):.*?\[end \1\]/gs, "")).not.toContain("zqx");
+  const inPerson = await listNotifications(portal.person, { kind: "blip", limit: 1 });
+  expect(inPerson.items[0].summary).toBe("Site added “zqx title” to Support.");
+});
+
+test("a request never becomes a charter page or an ADR", async ({ ada, portal }) => {
+  const { radarId } = portal;
+  const [page, adr] = [await portal.file(), await portal.file()];
+  await ada.call("update_radar", { radarId, template: "architecture" });
+  await editBlip(ada, page, { status: "charter" });
+  await editBlip(ada, adr, { status: "proposed" });
+
+  expect(await ada.call("read_architecture", { radarId })).toMatchObject({ charter: [], adrs: [] });
 });
 
 test("the thread holds only what the client may see", async ({ ada, portal }) => {

@@ -4,10 +4,13 @@ import type { ToolGroup } from "../tools.ts";
 
 /** What no tool does at any scope, and where a person does it. */
 const PERSON_ONLY = [
-  { act: "Create or revoke access tokens", where: "radar-mcp token, on the server" },
+  {
+    act: "Create or revoke access tokens",
+    where: "Settings, Connections in the console, or radar-mcp token on the server",
+  },
   {
     act: "Add, suspend or remove accounts, and change their plans",
-    where: "radar-mcp user, on the server",
+    where: "Users in the console, for an administrator, or radar-mcp user on the server",
   },
   {
     act: "Switch a topic's cascade, share a cascading topic, or add a radar to one that has members",
@@ -32,6 +35,10 @@ const PERSON_ONLY = [
   {
     act: "Connect a client portal or a Helpdesk to it, manage its token and receiver, or resume its delivery",
     where: "Settings, Client portals in the console",
+  },
+  {
+    act: "Claim a username, or manage a radar's email address and allowed senders",
+    where: "the radar's Email tab in the console",
   },
   { act: "Release a reply to a Helpdesk's client", where: "the blip's page in the console" },
   { act: "Set or clear a reminder", where: "the blip's page in the console" },

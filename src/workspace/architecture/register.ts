@@ -23,6 +23,8 @@ interface Row extends Pick<Blip, "id" | "title" | "status" | "supersedesId" | "u
 
 const LANE_RANK: Record<AdrLane, number> = { accepted: 0, repealed: 0, proposed: 1, rejected: 2 };
 
+// A client's request, left from when the radar was a Helpdesk, is no part of its architecture.
+
 /** Three queries, however much the radar holds. */
 export async function loadRegister(db: Db, radarId: string): Promise<Register> {
   const rows = await loadRows(db, radarId);
@@ -43,6 +45,7 @@ export async function loadPages(db: Db, radarId: string, ids?: string[]): Promis
     .selectAll()
     .where("radarId", "=", radarId)
     .where("status", "=", "charter")
+    .where("clientName", "is", null)
     .orderBy("createdAt")
     .orderBy("id");
   return (ids ? pages.where("id", "in", ids) : pages).execute();
@@ -57,6 +60,7 @@ function loadRows(db: Db, radarId: string): Promise<Row[]> {
     .select(["id", "title", "status", "supersedesId", "updatedAt", "number", "ratifiedAt"])
     .select(["external", "owns", "a", "b", "version"])
     .where("radarId", "=", radarId)
+    .where("clientName", "is", null)
     .orderBy("createdAt")
     .orderBy("id")
     .execute();

@@ -1,4 +1,5 @@
 import type { Mention } from "../../storage/tables/workspace.ts";
+import { isEmail } from "../blips/emails.ts";
 import { targetOf } from "../blips/mentions.ts";
 import { bylineOf } from "../bylines.ts";
 import type { Change } from "../context.ts";
@@ -18,7 +19,7 @@ export async function announceBlip(change: Change, blip: Blip): Promise<void> {
   const rest = await tellMentioned(change, place, readers, blip);
   const fromOutside = isAutomated(change);
   const told = rest.filter(({ level, owns }) => level === "all" || (owns && fromOutside));
-  await tell(change, { kind: "blip", ...place }, told);
+  await tell(change, { kind: isEmail(blip) ? "email_received" : "blip", ...place }, told);
 }
 
 /** To those who follow its new radar, a blip that was moved there is new. */

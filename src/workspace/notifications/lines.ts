@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { isoTime } from "../../platform/clock.ts";
 import { shorten } from "../../platform/text.ts";
 import type { Db } from "../../storage/database.ts";
+import { type External, externalOf, fenceIfClients } from "../blips/client-text.ts";
 import type { Notification, NotificationKind } from "./model.ts";
 
 const NAME_LENGTH = 80;
@@ -16,11 +17,15 @@ export interface Line extends Notification {
   title: string | null;
   blipText: string | null;
   commentText: string | null;
+  /** The names of the Helpdesk clients who wrote those texts, if any did. */
+  blipClient: string | null;
+  commentClient: string | null;
 }
 
 export interface PresentedLine extends Pick<Line, "id" | "kind" | "radarId" | "blipId"> {
   summary: string;
   excerpt?: string;
+  external?: External;
   count?: number;
   radarName: string | null;
   topicId?: string;
@@ -40,6 +45,7 @@ export async function loadLines(db: Db, ids: string[]): Promise<Line[]> {
     .leftJoin("comments", "comments.id", "notifications.commentId")
     .selectAll("notifications")
     .select(["radars.name as radarName", "topics.name as topicName", "blips.title"])
+    .select(["blips.clientName as blipClient", "comments.clientName as commentClient"])
     .select(sql<string | null>`substr(blips.body, 1, ${length})`.as("blipText"))
     .select(sql<string | null>`substr(comments.body, 1, ${length})`.as("commentText"))
     .where("notifications.id", "in", ids)
@@ -62,6 +68,19 @@ export function presentLine(line: Line): PresentedLine {
     blipId,
     read: line.readAt !== null,
     createdAt: isoTime(line.raisedAt),
+  };
+}
+
+/** For a model, which must not take a client's words for the person's. A summary names the blip. */
+export function presentFencedLine(line: Line): PresentedLine {
+  const { blipClient, commentClient, commentText } = line;
+  const presented = presentLine(line);
+  const quoted = { clientName: commentText === null ? blipClient : commentClient };
+  return {
+    ...presented,
+    summary: fenceIfClients({ clientName: blipClient }, presented.summary),
+    excerpt: presented.excerpt && fenceIfClients(quoted, presented.excerpt),
+    external: externalOf({ clientName: commentClient ?? blipClient }),
   };
 }
 

@@ -8,7 +8,7 @@ import { type Context, transact } from "../context.ts";
 import { pageOf, readCursor } from "../cursor.ts";
 import { uuid } from "../fields.ts";
 import { withinReach } from "./forget.ts";
-import { loadLines, type PresentedLine, presentLine } from "./lines.ts";
+import { loadLines, type PresentedLine, presentFencedLine, presentLine } from "./lines.ts";
 import type { NotificationKind, Queue } from "./model.ts";
 
 interface Listing {
@@ -62,9 +62,10 @@ export async function readQueue(context: Context, queue: Queue, listing: Listing
     .execute();
   const { items, nextCursor } = pageOf(rows, limit, ({ raisedAt, id }) => [raisedAt, id]);
   const ids = items.map(({ id }) => id);
+  const present = context.actor.connection ? presentFencedLine : presentLine;
   return {
     unreadTotal: await countUnread(db, queue),
-    items: (await loadLines(db, ids)).map(presentLine),
+    items: (await loadLines(db, ids)).map(present),
     nextCursor,
   };
 }
