@@ -3,6 +3,7 @@ import type { Command } from "commander";
 import { messageOf, Refusal } from "../platform/errors.ts";
 import { createLog, type Log } from "../platform/log.ts";
 import type { Settings } from "../platform/settings.ts";
+import { counted } from "../platform/text.ts";
 import type { Manifest } from "../storage/backup/archive.ts";
 import { settingsFor } from "./store.ts";
 
@@ -14,9 +15,11 @@ export function backupCommands(program: Command): void {
     .action((file: string, { key }: { key: boolean }, command: Command) =>
       attempt(command, async (settings, log) => {
         const { backUp } = await import("../storage/backup/back-up.ts");
-        const manifest = await backUp(settings, log, { file: resolve(file), withKey: key });
-        const caution = key ? " It holds the encryption key: keep it as you would a password." : "";
-        console.log(`Wrote ${contentsOf(manifest)} to ${file}.${caution}`);
+        const backup = await backUp(settings, log, { file: resolve(file), withKey: key });
+        const caution = backup.holdsKey
+          ? " It holds the encryption key: keep it as you would a password."
+          : "";
+        console.log(`Wrote ${contentsOf(backup)} to ${file}.${caution}`);
       }),
     );
 
@@ -48,6 +51,5 @@ async function attempt(
 }
 
 function contentsOf({ files }: Manifest): string {
-  const count = Object.keys(files).length;
-  return `the database and ${count} ${count === 1 ? "file" : "files"}`;
+  return `the database and ${counted(Object.keys(files).length, "file")}`;
 }

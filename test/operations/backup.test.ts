@@ -63,7 +63,7 @@ test("a restore brings back accounts, search, files and secrets", async ({ ada, 
   await cli.output("gateway", "server", "add", "default", "git", "--url", config.url);
   const attachment = await attach(ada);
 
-  expect(await cli.output("backup", file)).toContain("the database and 1 file");
+  expect(await cli.output("backup", file)).toMatch(/the database and 1 file .* the encryption key/);
   if (process.platform !== "win32") expect((await stat(file)).mode & 0o777).toBe(0o600);
   const target = await elsewhere();
   await target.output("restore", file);
@@ -198,7 +198,8 @@ describe("backup", () => {
     await inside(cli, (db) => migrate(db, older));
     const target = await elsewhere();
 
-    await cli.output("backup", file);
+    // No server has run, so there is no key yet.
+    expect(await cli.output("backup", file)).not.toContain("encryption key");
     await target.output("restore", file);
 
     expect(await inside(cli, appliedMigrations)).toHaveLength(older.length);
@@ -213,6 +214,22 @@ describe("restore", () => {
 
     expect(await cli.failure("restore", file)).toContain("a restore replaces nothing");
     expect((await ada.call("read_drop_box")).blips).toHaveLength(1);
+  });
+
+  test("is refused beside the log of a database that was moved away", async ({ cli, file }) => {
+    await cli.output("user", "list");
+    await cli.output("backup", file);
+    const target = await elsewhere({ DATABASE_URL: "" });
+    await (await target.serve()).stop("SIGKILL");
+    const { dataDir } = target.storage;
+    await rm(join(dataDir, "radar.db"));
+
+    expect(await target.failure("restore", file)).toContain("radar.db-wal is part of the database");
+    expect(await readdir(dataDir)).not.toContain("radar.db");
+
+    await rm(join(dataDir, "radar.db-wal"));
+    await target.output("restore", file);
+    expect(await target.output("user", "list")).toContain("owner@localhost");
   });
 
   test("writes nothing from a newer or a damaged backup", async ({ ada, cli, file }) => {

@@ -6,6 +6,7 @@ import { messageOf } from "../../platform/errors.ts";
 import { existingKey, Keyring } from "../../platform/keyring.ts";
 import type { Log } from "../../platform/log.ts";
 import type { Settings } from "../../platform/settings.ts";
+import { counted } from "../../platform/text.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Finding } from "./finding.ts";
 
@@ -57,12 +58,8 @@ async function checkServer(subject: string, server: ServerConfig, log: Log): Pro
 function judge(health: Health | undefined): Omit<Finding, "subject"> {
   if (!health) return { verdict: "skip", text: "it is radar-mcp itself" };
   const { source, outage } = health;
-  if (source.status === "ready") {
-    return {
-      verdict: "ok",
-      text: `${source.tools.length} ${source.tools.length === 1 ? "tool" : "tools"}`,
-    };
-  }
+  if (source.status === "ready")
+    return { verdict: "ok", text: counted(source.tools.length, "tool") };
   if (!outage) {
     const text =
       "It has not answered yet. Check that it is not waiting for a download or a sign-in.";

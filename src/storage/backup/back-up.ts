@@ -3,7 +3,7 @@ import { mkdir, rename } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { sql } from "kysely";
 import { codeOf, Refusal } from "../../platform/errors.ts";
-import { existingKey, Keyring, writeKeyFile } from "../../platform/keyring.ts";
+import { existingKey, Keyring, keyFile, writeKeyFile } from "../../platform/keyring.ts";
 import type { Log } from "../../platform/log.ts";
 import type { Settings } from "../../platform/settings.ts";
 import type { Db } from "../database.ts";
@@ -22,7 +22,7 @@ export async function backUp(
   settings: Settings,
   log: Log,
   { file, withKey }: { file: string; withKey: boolean },
-): Promise<Manifest> {
+): Promise<Manifest & { holdsKey: boolean }> {
   if (existsSync(file)) throw new Refusal(`${file} exists already: choose another name.`);
   if (!existsSync(dirname(file))) throw new Refusal(`There is no folder ${dirname(file)}.`);
   if (!(await databaseExists(settings, log))) {
@@ -39,7 +39,7 @@ export async function backUp(
     });
     await pack(dataDir, { createdAt, files }, join(scratch, "archive"));
     await rename(join(scratch, "archive"), file);
-    return { createdAt, files };
+    return { createdAt, files, holdsKey: existsSync(keyFile(dataDir)) };
   });
 }
 

@@ -22,6 +22,7 @@ import { copyToPostgres } from "./postgres-copy.ts";
 export async function restore(settings: Settings, log: Log, file: string): Promise<Manifest> {
   if (!existsSync(file)) throw new Refusal(`There is no file ${file}.`);
   if (await databaseExists(settings, log)) throw occupied(settings);
+  if (!settings.databaseUrl) refuseLeftoverLog(settings.dataDir);
   await mkdir(settings.dataDir, { recursive: true, mode: 0o700 });
 
   return withScratch(settings.dataDir, async (dataDir) => {
@@ -52,6 +53,15 @@ export async function restore(settings: Settings, log: Log, file: string): Promi
       throw error;
     }
   });
+}
+
+/** SQLite would replay the log of a database that was moved away onto the restored one. */
+function refuseLeftoverLog(dataDir: string): void {
+  const file = `${sqliteFile(dataDir)}-wal`;
+  if (!existsSync(file)) return;
+  throw new Refusal(
+    `${file} is part of the database that was there. Stop any server that uses it and move it away too, or choose another folder with --data.`,
+  );
 }
 
 async function checkAndMigrate(
