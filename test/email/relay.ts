@@ -17,7 +17,8 @@ async function resolveTxt(name) {
   });
 }
 
-export async function signed(message, { signTime, headerList, ...signer } = {}) {
+/** Without a time, mailauth reads the clock twice, and its signature is wrong if a second passed. */
+export async function signed(message, { signTime = new Date(), headerList, ...signer } = {}) {
   const key = privateKey.export({ type: "pkcs8", format: "pem" });
   const signatureData = [
     { signingDomain: "example.com", selector: "mail", privateKey: key, ...signer },
