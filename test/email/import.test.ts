@@ -45,6 +45,7 @@ test("each bad file is named, and the others go in", async ({ cli, storage, ada 
   const radarId = await seedRadar(ada);
   const paths = await saveAll(storage, {
     "notes.txt": "Just some words.\n",
+    "mac.eml": mail().replaceAll("\n", ""),
     "all.mbox": `${MBOX_LINE}${mail()}\n${MBOX_LINE}${mail()}`,
     "many.eml": mail(
       ...multipart("mixed", Array(13).fill(filePart("text/csv", "attachment", "a"))),
@@ -63,6 +64,7 @@ test("each bad file is named, and the others go in", async ({ cli, storage, ada 
   expect(stderr.trim().split("\n")).toEqual([
     `error: ${missing}: It cannot be read as a file (ENOENT).`,
     expect.stringContaining("notes.txt: That is not a raw email"),
+    expect.stringContaining("mac.eml: Its lines end in CR alone"),
     expect.stringContaining("all.mbox: That is a mailbox of several messages"),
     expect.stringContaining("many.eml: The message has 13 attachments"),
     expect.stringContaining("huge.eml: The message is over 10 MiB."),

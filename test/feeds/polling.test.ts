@@ -41,6 +41,26 @@ describe("importing", () => {
     expect(blip).not.toHaveProperty("mentions");
   });
 
+  test("RSS as sites write it: entities in titles, plain lines, content that is a picture", async ({
+    reader,
+    site,
+  }) => {
+    site.body = rss(
+      `<item><title><![CDATA[It&#8217;s Vec<T> &amp; R&D&notes]]></title>
+       <description>1 &lt; 2\r\n\r\n- tea\r\n- cake</description></item>`,
+      `<item><title>Q&amp;amp;A</title><description>A cat</description>
+       <content:encoded><![CDATA[<img src="cat.png">]]></content:encoded></item>`,
+    );
+    await reader.add();
+    await reader.after();
+
+    const source = `\n\nSource: ${site.url}/feed`;
+    expect(await reader.blips()).toMatchObject([
+      { title: "It’s Vec<T> & R&D&notes", body: `1 < 2\n\n- tea\n- cake${source}` },
+      { title: "Q&A", body: `A cat${source}` },
+    ]);
+  });
+
   test("Atom's kinds of text and link are told apart", async ({ reader, site }) => {
     site.body = `<feed xmlns="http://www.w3.org/2005/Atom"><title type="html">A &lt;i>log&lt;/i></title>
       <entry><id>2</id><title>Vec&lt;T></title><updated>2026-01-02T00:00:00Z</updated><summary>a &lt;b> c</summary>

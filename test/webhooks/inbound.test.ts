@@ -193,3 +193,20 @@ test("the tools refuse what cannot work", async ({ ada, hook }) => {
     "no such webhook (list_webhooks",
   );
 });
+
+test("a charset or a byte order mark is obeyed, and markup in the text is not", async ({
+  ada,
+  hook,
+}) => {
+  const html = "<meta charset=koi8-r> Grüße";
+  for (const [type, body] of [
+    ["text/plain; charset=ISO-8859-1", Buffer.from("Grüße", "latin1")],
+    ["application/json", Buffer.from('\uFEFF{"text":"Grüße"}', "utf16le")],
+    ["application/json", Buffer.from('\uFEFF{"text":"Grüße"}')],
+    ["application/json", JSON.stringify({ text: html })],
+  ]) {
+    await fetch(hook.secretUrl, { method: "POST", headers: { "Content-Type": type }, body });
+  }
+
+  expect(await bodiesOn(ada, hook.radarId)).toEqual([html, "Grüße", "Grüße", "Grüße"]);
+});

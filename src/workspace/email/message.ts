@@ -74,6 +74,9 @@ export async function readMessage(original: Buffer): Promise<Message> {
 
 function withoutPreamble(original: Buffer): Buffer {
   const bytes = original.toString("latin1");
+  if (bytes.trimEnd().includes("\r") && !bytes.trimEnd().includes("\n")) {
+    throw new Refusal("Its lines end in CR alone: save it with CRLF or LF line ends.");
+  }
   const [preamble = "", separator] = PREAMBLE.exec(bytes) ?? [];
   if (separator && NEXT_IN_MBOX.test(bytes.slice(preamble.length))) {
     throw new Refusal("That is a mailbox of several messages: save each as an .eml file.");

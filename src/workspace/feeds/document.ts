@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { decodeBuffer } from "encoding-sniffer";
 import { type AtomFeed, parseAtomFeed, parseRssFeed } from "feedsmith";
+import { decodeBody } from "../../platform/charset.ts";
 import { textOfHtml } from "../../platform/html-text.ts";
 import { asLabel, storable } from "../../platform/text.ts";
 import { TITLE_LENGTH, webUrl } from "../blips/fields.ts";
@@ -28,14 +28,13 @@ interface Item {
   link?: string;
   title?: Text;
   content?: Text;
+  summary?: Text;
   date?: string;
 }
 
 export function readFeed(bytes: Buffer, url: string, contentType: string | null): FeedDocument {
-  const transportLayerEncodingLabel = /charset="?([\w-]+)/i.exec(contentType ?? "")?.[1];
-  const decoded = decodeBuffer(bytes, { transportLayerEncodingLabel, defaultEncoding: "utf-8" });
   // Templates often leave a blank line before the XML declaration.
-  const xml = storable(decoded).trimStart();
+  const xml = storable(decodeBody(bytes, contentType, "markup")).trimStart();
   const read = checkXml(xml) === "rss" ? readRss : readAtom;
   try {
     const { title, items } = read(xml);
@@ -48,15 +47,27 @@ export function readFeed(bytes: Buffer, url: string, contentType: string | null)
 function readRss(xml: string): { title?: Text; items: Item[] } {
   const { title, items = [] } = parseRssFeed(xml);
   return {
-    title: { value: title },
+    title: withoutMarkup(title),
     items: items.map(({ guid, link, title, content, description, pubDate, dc }) => ({
       id: guid?.value,
       link: link ?? (guid?.isPermaLink === false ? undefined : webUrl.safeParse(guid?.value).data),
-      title: { value: title },
-      content: { value: content?.encoded ?? description, type: "html" },
+      title: withoutMarkup(title),
+      content: textOrHtml(content?.encoded),
+      summary: textOrHtml(description),
       date: pubDate ?? dc?.dates?.[0],
     })),
   };
+}
+
+/** RSS leaves open what is HTML. A title keeps its angle brackets, but often has entities left. */
+function withoutMarkup(text = ""): Text {
+  const escaped = text.replace(/&(?!#?\w+;)/g, "&amp;").replaceAll("<", "&lt;");
+  return { value: escaped.replace(/\r?\n/g, "<br>"), type: "html" };
+}
+
+/** Without any tag it is plain text, whose line breaks count. */
+function textOrHtml(text = ""): Text {
+  return /<[a-z!/]/i.test(text) ? { value: text, type: "html" } : withoutMarkup(text);
 }
 
 function readAtom(xml: string): { title?: Text; items: Item[] } {
@@ -67,21 +78,23 @@ function readAtom(xml: string): { title?: Text; items: Item[] } {
       id,
       link: links?.find(({ rel = "alternate" }) => rel === "alternate")?.href,
       title,
-      content: content?.value ? content : summary,
+      content,
+      summary,
       date: published ?? updated,
     })),
   };
 }
 
-function toEntry({ id, link, title, content, date }: Item, feedUrl: string): Entry {
-  const identity = id ?? link ?? JSON.stringify([title?.value, content?.value, date]);
+function toEntry({ id, link, title, content, summary, date }: Item, feedUrl: string): Entry {
+  const text = content?.value || summary?.value;
+  const identity = id ?? link ?? JSON.stringify([title?.value, text, date]);
   return {
     key: createHash("sha256").update(identity).digest("base64url"),
     publishedAt: date ? timeOf(date) : null,
     read: () => ({
       title: titleOf(title),
       url: (link && webUrl.safeParse(URL.parse(link, sourceOf(feedUrl))?.href).data) || null,
-      text: plain(content),
+      text: plain(content) || plain(summary),
     }),
   };
 }

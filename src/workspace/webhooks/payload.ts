@@ -12,7 +12,8 @@ export interface Posted {
 
 /** JSON as its value, a form as an object of its fields, and anything else as a string. */
 export async function readPayload(posted: Posted): Promise<unknown> {
-  const text = new TextDecoder().decode(posted.bytes);
+  const { decodeBody } = await import("../../platform/charset.ts");
+  const text = decodeBody(posted.bytes, posted.contentType, "text");
   if (!text.trim()) return "";
   const type = posted.contentType.toLowerCase();
   if (/^[^;]*[/+]json\b/.test(type)) return readJson(text);
