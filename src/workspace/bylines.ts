@@ -12,7 +12,7 @@ export const VOICES = ["persona", "principal"] as const satisfies Voice[];
 const VOICE_NAMED = { agent: "persona", me: "principal" } as const;
 
 export const attribution = z.object({
-  as: z.enum(["me", "agent"]).optional().describe("Whose name leads."),
+  as: z.enum(["me", "agent"]).optional().describe("Under an agent, whose name leads."),
   session: uuid.optional().describe("From load_agent."),
 });
 type Attribution = z.output<typeof attribution>;

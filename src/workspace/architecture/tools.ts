@@ -33,7 +33,7 @@ export const readArchitecture = defineTool({
   input: z.object({
     radarId,
     view: z.enum(reading.VIEWS).default("amended").describe("source shows amendment markers."),
-    pages: z.array(uuid).max(50).optional(),
+    pages: z.array(uuid).max(50).optional().describe("Only these charter pages."),
     outline: z.boolean().optional().describe("Headings only."),
     boundary: uuid.optional().describe("Only it and its neighbours."),
   }),

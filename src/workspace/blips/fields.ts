@@ -23,10 +23,12 @@ export const blipFields = z
     kind,
     state,
     status: status.nullable().describe("A lane id. Sets the state too."),
-    supersedes: uuid.nullable().describe("A blip on the same radar that this replaces."),
+    supersedes: uuid
+      .nullable()
+      .describe("A blip on the same radar that this replaces, from read_radar."),
     tags,
     pinned: z.boolean(),
-    dueAt: timestamp.nullable(),
+    dueAt: timestamp.nullable().describe("With a UTC offset. Sets no reminder."),
   })
   .partial();
 

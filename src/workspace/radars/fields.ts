@@ -32,8 +32,13 @@ export const smartFilter = z.strictObject({
   match: z.enum(["any", "all"]).default("any"),
   states: z.array(state).transform(distinct).optional(),
   kinds: z.array(kind).transform(distinct).optional(),
-  radarIds: z.array(uuid).max(64).transform(distinct).optional(),
-  q: z.string().trim().max(200).optional(),
+  radarIds: z
+    .array(uuid)
+    .max(64)
+    .transform(distinct)
+    .optional()
+    .describe("Only these, from list_radars."),
+  q: z.string().trim().max(200).optional().describe("Free text."),
 });
 
 function distinct<Item>(items: Item[]): Item[] {
@@ -52,7 +57,7 @@ export const radarSettings = z
       .pipe(configChanges)
       .describe("grouping (none, day), collapseDone, and set_radar_lanes' lanes, defaultStatus."),
     theme: anyObject.pipe(themeChanges).describe("set_radar_theme's keys."),
-    topicId: uuid.nullable().describe("As in set_radar_topic."),
+    topicId: uuid.nullable().describe("From list_topics; null ungroups."),
     commentsEnabled: z.boolean(),
     reactionsEnabled: z.boolean(),
     archiveAfterDays: z
