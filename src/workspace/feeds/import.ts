@@ -72,7 +72,9 @@ async function unseen(db: Db, feed: Feed, entries: Entry[]): Promise<Entry[]> {
 /** False if the feed has changed, which ends the poll. */
 function importEntry(context: Context, feed: Feed, entry: Entry): Promise<boolean> {
   const fields = fieldsOf(feed, entry);
-  return transact(context, async (change) => {
+  // Subscribing would otherwise send a letter for each of up to thousands of old entries.
+  const sendMail = predates(entry, feed) ? undefined : context.sendMail;
+  return transact({ ...context, sendMail }, async (change) => {
     const { db } = change;
     if (!(await isCurrent(db, feed))) return false;
     await db.insertInto("feedEntries").values({ feedId: feed.id, key: entry.key }).execute();
@@ -86,6 +88,10 @@ function importEntry(context: Context, feed: Feed, entry: Entry): Promise<boolea
       .execute();
     return true;
   });
+}
+
+function predates({ publishedAt }: Entry, { createdAt, lastSuccessAt }: Feed): boolean {
+  return publishedAt === null ? lastSuccessAt === null : publishedAt < createdAt;
 }
 
 function fieldsOf(feed: Feed, { read, publishedAt }: Entry): BlipFields {
