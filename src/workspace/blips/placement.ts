@@ -16,10 +16,10 @@ export function placeNew(radar: Radar, { status, state }: Wish): Placement {
 
 /** A blip from another radar keeps its lane if this one has it too, or else its state if it can. */
 export function placeArrival(radar: Radar, blip: Placement, wish: Wish): Placement {
-  const lane =
-    findLane(radar, blip.status) ??
-    laneFor(radar, wish.state ?? blip.state) ??
-    landingLaneOf(radar);
+  // Work in progress would otherwise become a page of the charter, which has its state.
+  const misleads = radar.template === "architecture" && blip.state === "active";
+  const alike = misleads ? undefined : laneFor(radar, wish.state ?? blip.state);
+  const lane = findLane(radar, blip.status) ?? alike ?? landingLaneOf(radar);
   return place(radar, { status: lane?.id ?? null, state: lane?.state ?? blip.state }, wish);
 }
 

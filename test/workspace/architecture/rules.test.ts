@@ -7,6 +7,18 @@ const LOCKED = "(marker_locked)";
 const TYPED = `:amend[x]{adr=${UNUSED_ID} with="y"}`;
 const LANES = ["charter", "proposed", "accepted", "rejected", "repealed", "boundary", "contract"];
 
+test("a card in progress arrives as a proposal, not as a page", async ({ ada, system }) => {
+  const board = await seedRadar(ada, { template: "kanban" });
+  const card = await seedBlip(ada, board, { status: "doing" });
+
+  await editBlip(ada, card, { radarId: system.radarId });
+
+  expect(await system.read()).toMatchObject({
+    charter: [],
+    adrs: [{ id: card, lane: "proposed" }],
+  });
+});
+
 test("blips enter only as pages or proposals", async ({ ada, system }) => {
   const { radarId } = system;
   const outsider = await seedBlip(ada, await seedRadar(ada), { state: "done" });
