@@ -52,6 +52,10 @@ export function runnable({ catalog, actor }: Visit, name: string): CatalogTool |
   return tool && covers(actor.scope, tool.scope) ? tool : undefined;
 }
 
+export function isAlwaysListed(name: string): boolean {
+  return /^radar_(search|execute_tool|manage_cache)$/.test(name);
+}
+
 /** Radar's own tools are in no gateway's catalog, but pass through the same dispatcher. */
 export async function runOwnTool(
   call: RadarCall,
@@ -60,6 +64,8 @@ export async function runOwnTool(
 ): Promise<ToolResult> {
   const tools = [bindTool<RadarCall>(tool, call)];
   const own = createCatalog([{ name: "radar", status: "ready", tools }]);
-  const { result } = await call.dispatch(own, tool.definition.name, args, call);
+  // A model that must fill in every field sends null for those that it would leave out.
+  const given = Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null));
+  const { result } = await call.dispatch(own, tool.definition.name, given, call);
   return result;
 }

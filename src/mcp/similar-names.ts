@@ -3,10 +3,12 @@ import { compareText } from "../platform/text.ts";
 
 const SUGGESTIONS = 3;
 const LONGEST_COMPARED = 128;
+/** What a client puts before the names that it shows its model, as in `mcp__radar__whoami`. */
+const CLIENT_PREFIX = /^mcp__.+?__/;
 
 /** The names that a mistyped one most likely meant. A forgotten server prefix costs nothing. */
 export function similarNames(typed: string, names: readonly string[]): string[] {
-  const wanted = typed.slice(0, LONGEST_COMPARED).toLowerCase();
+  const wanted = typed.slice(0, LONGEST_COMPARED).toLowerCase().replace(CLIENT_PREFIX, "");
   return names
     .map((name) => {
       const whole = name.toLowerCase();

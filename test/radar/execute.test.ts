@@ -94,6 +94,34 @@ test("arguments of any other shape, or in the wrong place, run nothing", async (
   expect(scene.upstream.calls).toEqual([]);
 });
 
+test("a tool's arguments beside its name run nothing, though it requires none", async ({
+  radar,
+}) => {
+  const call = (args) => radar.call("radar_execute_tool", { tool_name: "search_blips", ...args });
+
+  await expect(call({ query: "zebra" })).rejects.toThrow('under "arguments"');
+  expect(await radar.toolNames()).toEqual(RADAR_TOOLS);
+  expect(await call({ addedByClient: 1 })).toMatchObject({ blips: [] });
+});
+
+test("null in Radar's own tools counts as left out", async ({ radar }) => {
+  const found = await radar.search("whoami", { max_results: null, min_relevance: null });
+  const list = { action: "list", tool_names: null, include_pinned: null };
+
+  expect(found.tools[0].name).toBe("whoami");
+  expect(await radar.call("radar_manage_cache", list)).toEqual({ tools: [] });
+  await expect(radar.search(null)).rejects.toThrow("query is required");
+});
+
+test("Radar's own tools are neither executed nor pinned, and the refusal says why", async ({
+  radar,
+}) => {
+  const pin = { action: "pin", tool_names: ["radar_search"] };
+
+  await expect(radar.execute("radar_search")).rejects.toThrow("call it directly");
+  await expect(radar.call("radar_manage_cache", pin)).rejects.toThrow("is always listed");
+});
+
 test("the schema lets a strict decoder fill in arguments, and the hints are honest", async ({
   radar,
 }) => {
@@ -133,6 +161,7 @@ test("a wrong name gets the nearest names that the caller may run", async ({ sce
   const reader = await scene.app.connect(radar, { path: "/radar", scope: "radars:read" });
 
   await expect(radar.execute("echo")).rejects.toThrow("the nearest names are kit__echo,");
+  await expect(radar.execute("mcp__radar__whoami")).rejects.toThrow("names are whoami,");
   await expect(reader.execute("echo")).rejects.toThrow(/^No tool is named "echo"(?!.*kit__)/);
   await expect(reader.execute("kit__echo")).rejects.toThrow("not granted radars:write");
   expect(scene.upstream.calls).toEqual([]);

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { declareTool, RawResult } from "../../mcp/define-tool.ts";
+import { type DeclaredTool, declareTool, RawResult } from "../../mcp/define-tool.ts";
 import { type Arguments, errorResult, type ToolResult, textOf } from "../../mcp/tool.ts";
+import { Refusal } from "../../platform/errors.ts";
 import { rememberUse } from "../remembering.ts";
-import { type RadarCall, runOwnTool } from "../visit.ts";
+import { isAlwaysListed, type RadarCall, runnable, runOwnTool } from "../visit.ts";
 import { radarReadResult } from "./read-result.ts";
 
 const EXPECTED_SHAPE = 'must be a JSON object such as {"field":"value"}';
@@ -26,7 +27,7 @@ const toolArguments = z
   // Without `additionalProperties`, a model that decodes strictly can only ever send {}.
   .meta({ type: "object", additionalProperties: true });
 
-export const radarExecuteTool = declareTool({
+const declared = declareTool({
   name: "radar_execute_tool",
   description: "Run a tool found by radar_search, with arguments that fit its inputSchema.",
   scope: "radars:read",
@@ -39,12 +40,26 @@ export const radarExecuteTool = declareTool({
     new RawResult(await execute(call, name, args)),
 });
 
+export const radarExecuteTool: DeclaredTool<RadarCall> = {
+  ...declared,
+  async run(args, call) {
+    if (isFlattened(args, call)) throw new Refusal(MISPLACED);
+    return declared.run(args, call);
+  },
+};
+
+/** Unknown fields are ignored, so a tool that requires none would run without these, and succeed. */
+function isFlattened(args: Arguments, call: RadarCall): boolean {
+  const { tool_name: name, arguments: nested, ...rest } = args;
+  if (nested !== undefined || typeof name !== "string") return false;
+  const { properties = {} } = runnable(call, name.trim())?.definition.inputSchema ?? {};
+  return Object.keys(rest).some((field) => Object.hasOwn(properties, field));
+}
+
 /** The one way in which Radar runs a tool, whether it was named here or called directly. */
 export async function execute(call: RadarCall, name: string, args: Arguments): Promise<ToolResult> {
   if (name === radarReadResult.definition.name) return runOwnTool(call, radarReadResult, args);
-  if (/^radar_(search|execute_tool|manage_cache)$/.test(name)) {
-    return errorResult(`${name} is in your tool list: call it directly.`);
-  }
+  if (isAlwaysListed(name)) return errorResult(`${name} is in your tool list: call it directly.`);
   const { actor, signal, progress } = call;
   const { outcome, result } = await call.dispatch(call.catalog, name, args, {
     actor,

@@ -4,9 +4,10 @@ import { invalidArguments } from "../../mcp/arguments.ts";
 import { declareTool } from "../../mcp/define-tool.ts";
 import { unknownTool } from "../../mcp/dispatcher.ts";
 import { isoTime } from "../../platform/clock.ts";
+import { Refusal } from "../../platform/errors.ts";
 import { type Memory, PIN_LIMIT, type RememberedTool, remembers } from "../memory/rules.ts";
 import { changeMemory, readMemory } from "../remembering.ts";
-import { ownerOf, type RadarCall, runnable } from "../visit.ts";
+import { isAlwaysListed, ownerOf, type RadarCall, runnable } from "../visit.ts";
 
 const input = z.object({
   action: z.enum(["list", "pin", "unpin", "remove", "clear"]),
@@ -51,6 +52,7 @@ async function clear(call: RadarCall, includePinned: boolean): Promise<Memory> {
 }
 
 function requireRunnable(call: RadarCall, name: string): void {
+  if (isAlwaysListed(name)) throw new Refusal(`${name} is always listed: leave it out.`);
   const tool = call.catalog.find(name);
   if (!tool) throw unknownTool(call.catalog, name, call);
   requireScope(call.actor.scope, tool.scope);
