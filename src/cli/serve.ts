@@ -4,6 +4,7 @@ import { createSignInLink } from "../accounts/sign-in-links.ts";
 import { claimFirstToken } from "../accounts/tokens.ts";
 import { ownerAccount } from "../accounts/users.ts";
 import type { App } from "../app.ts";
+import { DEFAULT_GATEWAY, findGateway } from "../gateway/gateways.ts";
 import { DEFAULT_PORT } from "../platform/settings.ts";
 import type { Binding } from "../server/listen.ts";
 import { wholeNumber } from "./options.ts";
@@ -29,11 +30,12 @@ async function serve(app: App): Promise<void> {
 
 async function greeting(app: App): Promise<string> {
   const { db, appUrl, localUrl } = app;
-  const addresses = `radar-mcp is listening on ${localUrl}
-  ${appUrl}/radar  three tools that find and run the rest
-  ${appUrl}/mcp    every tool
-`;
   const owner = await ownerAccount(db);
+  const hasRadar = (await findGateway(db, DEFAULT_GATEWAY, owner))?.radar;
+  const radarLine = hasRadar ? `  ${appUrl}/radar  three tools that find and run the rest\n` : "";
+  const addresses = `radar-mcp is listening on ${localUrl}
+${radarLine}  ${appUrl}/mcp    every tool
+`;
   const secret = !owner.suspended && (await claimFirstToken(db));
   if (!secret) return addresses;
   return `${addresses}
@@ -44,6 +46,6 @@ The token of ${owner.email}, shown only this once ("token create" makes more):
   ${secret}
 
 To connect Claude Code:
-  claude mcp add --transport http radar ${appUrl}/radar --header "Authorization: Bearer ${secret}"
+  claude mcp add --transport http radar ${appUrl}/${hasRadar ? "radar" : "mcp"} --header "Authorization: Bearer ${secret}"
 `;
 }

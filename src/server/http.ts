@@ -36,9 +36,13 @@ export function createRequestListener(services: HttpServices): RequestListener {
   koa.use(fileRoutes(services.workspace).routes());
   koa.use(emailRoutes(services.workspace).routes());
   koa.use(portalRoutes(services.workspace).routes());
+  // An MCP client that was given the bare address would otherwise be sent to the sign-in page.
+  koa.use((ctx, next) => (ctx.path === "/" && ctx.is("json") ? refuseUnrouted() : next()));
   koa.use(consoleRoutes(services));
-  koa.use(() => {
-    throw new HttpError(404, "Nothing is here. MCP clients connect to /radar or /mcp.");
-  });
+  koa.use(refuseUnrouted);
   return koa.callback();
+}
+
+function refuseUnrouted(): never {
+  throw new HttpError(404, "Nothing is here. MCP clients connect to /radar or /mcp.");
 }

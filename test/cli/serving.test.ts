@@ -35,6 +35,15 @@ describe("serve", () => {
     expect((await command.serve()).stdout).not.toMatch(/omr_pat_|sign-in/);
   });
 
+  test("points at /mcp alone while Radar is off", async ({ command }) => {
+    await command.output("gateway", "set", "default", "--radar", "off");
+
+    const { stdout, url } = await command.serve();
+
+    expect(stdout).toContain(`${url}/mcp --header`);
+    expect(stdout).not.toContain(`${url}/radar`);
+  });
+
   test("--servers and --no-builtin choose the tools", async ({ command, serversFile }) => {
     const server = await command.serve("--servers", serversFile, "--no-builtin");
     await expect.poll(async () => (await fetch(`${server.url}/ready`)).status).toBe(200);
@@ -98,7 +107,8 @@ describe("stdio", () => {
   });
 
   test("requests that are piped in are answered before it ends", async ({ command }) => {
-    const request = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "whoami" } };
+    const params = { name: "whoami", arguments: null };
+    const request = { jsonrpc: "2.0", id: 1, method: "tools/call", params };
     const { code, stdout } = await command.run(
       ["stdio", "--full"],
       `${JSON.stringify(request)}\r\n`,

@@ -86,6 +86,26 @@ describe("the transport", () => {
     expect(await send(app, { as: ada, headers })).toMatchObject(refusal(400, "2025-11-25"));
   });
 
+  test("takes null for no arguments, and names params that are at fault", async ({ app, ada }) => {
+    const call = (params, id = 1) => ({ jsonrpc: "2.0", id, method: "tools/call", params });
+    const body = [
+      call({ name: "whoami", arguments: null }),
+      call({ name: "whoami", arguments: 7 }, 2),
+    ];
+
+    const answers = (await send(app, { as: ada, body })).body;
+
+    expect(answers.find(({ id }) => id === 1).result.content[0].text).toContain("ada");
+    expect(answers.find(({ id }) => id === 2).error).toEqual({
+      code: -32602,
+      message: "params.arguments is missing or malformed in this tools/call request.",
+    });
+  });
+
+  test("tells a client of the bare address where to connect", async ({ app, ada }) => {
+    expect(await send(app, { as: ada, path: "/" })).toMatchObject(refusal(404, "/radar or /mcp"));
+  });
+
   test("takes a body of 16 MiB and not a byte more", async ({ app, ada }) => {
     const full = JSON.stringify(PING).padEnd(16 * 2 ** 20);
     expect((await send(app, { as: ada, body: full })).status).toBe(200);

@@ -1,7 +1,7 @@
 import { isJsonObject } from "../../platform/json.ts";
 import { answerLegacy } from "./legacy/http.ts";
 import type { Caller, Post } from "./post.ts";
-import { MODERN_REVISION } from "./server.ts";
+import { dropNullArguments, MODERN_REVISION } from "./server.ts";
 
 const REVISION_KEY = "io.modelcontextprotocol/protocolVersion";
 
@@ -10,6 +10,7 @@ let modern: Promise<typeof import("./modern/http.ts")> | undefined;
 
 /** Answers one POST in its own era. Throws a `Refusal`, with nothing sent, if it is not MCP. */
 export async function answerPost(post: Post, caller: Caller): Promise<void> {
+  for (const message of [post.body].flat()) dropNullArguments(message);
   if (!claimsModernEra(post)) return answerLegacy(post, caller);
   modern ??= import("./modern/http.ts");
   return (await modern).answerModern(post, caller);

@@ -7,6 +7,7 @@ import type {
   ReadResourceRequestParams,
 } from "@modelcontextprotocol/sdk/types.js";
 import { Refusal } from "../../platform/errors.ts";
+import { isJsonObject } from "../../platform/json.ts";
 import { type Log, reportFailure } from "../../platform/log.ts";
 import type { Door } from "../door.ts";
 import type { Library } from "../library.ts";
@@ -25,6 +26,12 @@ export const CAPABILITIES = {
   prompts: {},
   completions: {},
 };
+
+/** Some serialisers write null for "no arguments", which both SDKs would refuse. */
+export function dropNullArguments(message: unknown): void {
+  const params = isJsonObject(message) && message.params;
+  if (isJsonObject(params) && params.arguments === null) delete params.arguments;
+}
 
 /** Runs one request on the caller's door. */
 export type Enter = <Result>(use: (door: Door) => Promise<Result>) => Promise<Result>;

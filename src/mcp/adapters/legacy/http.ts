@@ -8,7 +8,7 @@ import { Refusal } from "../../../platform/errors.ts";
 import type { Caller, Post } from "../post.ts";
 import { Answers } from "../server.ts";
 import { sendToolList } from "../tool-list.ts";
-import { createLegacyServer } from "./server.ts";
+import { createLegacyServer, paramsRefusal } from "./server.ts";
 
 /** Revision 2025-03-26 allows batches. They count once against the rate limit, hence a bound. */
 const BATCH_LIMIT = 20;
@@ -33,7 +33,11 @@ export async function answerLegacy(post: Post, caller: Caller): Promise<void> {
   await createLegacyServer(answers, () => watchers.check(userId)).connect(exchange);
   // Closing aborts the calls in flight, whose results nobody could collect.
   post.response.once("close", () => void exchange.close());
-  for (const request of requests) exchange.onmessage?.(request);
+  for (const request of requests) {
+    const refusal = paramsRefusal(request);
+    if (refusal) void exchange.send(refusal);
+    else exchange.onmessage?.(request);
+  }
 }
 
 function readMessages({ request, body }: Post): JSONRPCMessage[] {

@@ -2,7 +2,11 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
   CallToolRequestSchema,
   CompleteRequestSchema,
+  ErrorCode,
   GetPromptRequestSchema,
+  InitializeRequestSchema,
+  type JSONRPCMessage,
+  type JSONRPCRequest,
   ListPromptsRequestSchema,
   ListResourcesRequestSchema,
   ListResourceTemplatesRequestSchema,
@@ -11,6 +15,7 @@ import {
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { PRODUCT } from "../../../platform/package.ts";
+import { shorten } from "../../../platform/text.ts";
 import { type Answers, CAPABILITIES } from "../server.ts";
 
 /** Shared, because building one costs more than the rest of a request. */
@@ -37,4 +42,22 @@ export function createLegacyServer(answers: Answers, onToolsChanged: () => void)
   server.setRequestHandler(GetPromptRequestSchema, ({ params }) => answers.getPrompt(params));
   server.setRequestHandler(CompleteRequestSchema, ({ params }) => answers.complete(params));
   return server;
+}
+
+const WITH_PARAMS = [
+  InitializeRequestSchema,
+  CallToolRequestSchema,
+  ReadResourceRequestSchema,
+  GetPromptRequestSchema,
+  CompleteRequestSchema,
+];
+
+/** The answer to faulty params. The SDK's would be an internal error, with its validator's dump. */
+export function paramsRefusal(request: JSONRPCRequest): JSONRPCMessage | undefined {
+  const schema = WITH_PARAMS.find(({ shape }) => shape.method.value === request.method);
+  const issue = schema?.safeParse(request).error?.issues[0];
+  if (!issue) return undefined;
+  const field = shorten(issue.path.join("."), 120);
+  const message = `${field} is missing or malformed in this ${request.method} request.`;
+  return { jsonrpc: "2.0", id: request.id, error: { code: ErrorCode.InvalidParams, message } };
 }

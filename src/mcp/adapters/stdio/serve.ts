@@ -15,7 +15,7 @@ import type { Log } from "../../../platform/log.ts";
 import type { Door } from "../../door.ts";
 import type { LocalClient } from "../../local-client.ts";
 import { createModernServer } from "../modern/server.ts";
-import { Answers, MESSAGE_LIMIT } from "../server.ts";
+import { Answers, dropNullArguments, MESSAGE_LIMIT } from "../server.ts";
 import { askByRequest, askWithinCalls } from "./asking.ts";
 import { Questions } from "./questions.ts";
 
@@ -89,6 +89,7 @@ export function serveStdio({
   });
   const { onmessage, onclose } = transport;
   transport.onmessage = (message) => {
+    dropNullArguments(message);
     onmessage?.(message);
     if (!client.askable) void noteArrival(message);
   };
