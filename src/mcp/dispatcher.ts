@@ -4,7 +4,7 @@ import { nestsDeeperThan } from "../platform/json.ts";
 import { type Log, reportFailure } from "../platform/log.ts";
 import { shorten } from "../platform/text.ts";
 import { invalidArguments } from "./arguments.ts";
-import type { Catalog } from "./catalog.ts";
+import type { Catalog, Source } from "./catalog.ts";
 import { similarNames } from "./similar-names.ts";
 import {
   type Arguments,
@@ -58,6 +58,13 @@ export function unknownTool(catalog: Catalog, name: string, { actor }: Call): Re
   const standIn = tools.find((tool) => standsInFor(tool, name))?.standIn;
   if (standIn) return new Refusal(standIn.refusal);
 
+  const absent = catalog.sources.find((source) => mayYetList(source, name));
+  if (absent) {
+    return new Refusal(
+      `The server ${absent.name} is not connected yet, so its tools are not known; try again later.`,
+    );
+  }
+
   const runnable = tools
     .filter((tool) => covers(actor.scope, tool.scope))
     .map((tool) => tool.definition.name);
@@ -70,6 +77,15 @@ export function unknownTool(catalog: Catalog, name: string, { actor }: Call): Re
 function standsInFor({ standIn, definition }: CatalogTool, name: string): boolean {
   const prefixes = standIn ? [standIn.source, definition.name.split("__")[0]] : [];
   return prefixes.some((prefix) => name.startsWith(`${prefix}__`));
+}
+
+/** After a restart, a client still holds the names of a server that has not answered since. */
+function mayYetList({ name: server, status, tools }: Source, name: string): boolean {
+  if (status === "ready" || tools.length > 0) return false;
+  // An alias spells its server's name with other punctuation.
+  const letters = (text: string): string => text.replace(/[^a-z\d]/gi, "");
+  const [prefix = "", rest] = name.split("__", 2);
+  return rest !== undefined && letters(prefix) === letters(server);
 }
 
 function refuseDeepNesting(args: Arguments): void {

@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished } from "vitest";
+import { listedName } from "../../src/gateway/upstreams/names.ts";
+import { HOUR } from "../../src/platform/clock.ts";
 import { nodeServer, scriptedServer, startUpstream } from "../support/upstreams.ts";
 import { test } from "./fixture.ts";
 
@@ -55,6 +57,7 @@ test("each failure is logged with its cause and remedy", async ({ behind }) => {
   );
   expect(client.log()).toContain("lost could not be started. Its cwd, no-such-folder, is missing");
   expect(client.log()).toContain("locked answered HTTP 401. Check the credentials");
+  expect(client.log()).toContain("if people sign in to it, add it with --oauth");
   expect(client.log()).toContain(
     "website answered with something other than MCP. Check that its url",
   );
@@ -108,6 +111,29 @@ test("a server that goes away keeps its tools, refuses their calls, and comes ba
   await upstream.start();
   await expect.poll(outcome).toMatchObject({ server: "up" });
   expect(JSON.stringify(await client.tools())).toBe(listed);
+});
+
+test("a call has a server that is down tried again, however long its pause", async ({ behind }) => {
+  const upstream = await startUpstream("up", [{ name: "t" }]);
+  const timing = { firstRetry: HOUR, longestRetry: HOUR, revival: HOUR };
+  const client = await behind([upstream], { timing });
+
+  await upstream.stop();
+  await expect.poll(() => client.call("up__t").catch(client.log)).toContain("It will be retried");
+  await expect(client.call("up__t")).rejects.toThrow("Nothing was run");
+  await upstream.start();
+
+  expect(await client.call("up__t")).toMatchObject({ server: "up" });
+});
+
+test("a tool of a server that has not connected is not said to be unknown", async ({ behind }) => {
+  const servers = [inline("my wiki", "process.stdin.resume()")];
+  const client = await behind(servers, { timing: { firstTry: 50 } });
+
+  await expect(client.call(listedName("my wiki", "read"))).rejects.toThrow(
+    "The server my wiki is not connected yet, so its tools are not known; try again later.",
+  );
+  await expect(client.call("other__read")).rejects.toThrow("No tool is named");
 });
 
 test("a process that dies in a call says so, and is started again", async ({ behind }) => {

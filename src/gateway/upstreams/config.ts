@@ -56,6 +56,8 @@ export const DEFAULT_TIMING = {
   /** The first pause before another attempt. It doubles up to `longestRetry`. */
   firstRetry: SECOND / 4,
   longestRetry: MINUTE,
+  /** How long a call waits for a server that is down to be tried again. */
+  revival: 3 * SECOND,
   /** Between lists, for the servers that do not announce their changes. */
   relist: 5 * MINUTE,
   /** How long a request waits for a server's lists of resources and prompts. */

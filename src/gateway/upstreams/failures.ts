@@ -120,7 +120,9 @@ function statusRemedy(
   status: number,
   otherwise = "Check that its url is its Streamable HTTP endpoint, which often ends in /mcp",
 ): string {
-  if (status === 401 || status === 403) return 'Check the credentials in its "headers"';
+  if (status === 401 || status === 403) {
+    return 'Check the credentials in its "headers" or, if people sign in to it, add it with --oauth ("personal": "oauth" in a file)';
+  }
   if (status === 429 || status >= 500) return "Look at its own log";
   return otherwise;
 }

@@ -3,6 +3,7 @@ import { ProtocolError, type Tool } from "@modelcontextprotocol/client";
 import type { Source } from "../../mcp/catalog.ts";
 import type { LocalClient } from "../../mcp/local-client.ts";
 import type { Arguments, Call, ToolResult } from "../../mcp/tool.ts";
+import { SECOND } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Log } from "../../platform/log.ts";
 import { shorten } from "../../platform/text.ts";
@@ -13,7 +14,7 @@ import { UpstreamLibrary } from "./library/library.ts";
 import { type Opening, tryOpenings } from "./openings.ts";
 import { createRedact, type Redact } from "./redact.ts";
 import { provedToBeUs } from "./self.ts";
-import { pause } from "./timers.ts";
+import { deadline, pause } from "./timers.ts";
 import { ToolSet } from "./tool-set.ts";
 
 export interface UpstreamOptions {
@@ -28,6 +29,8 @@ export interface UpstreamOptions {
 type Request<Answer> = (connection: Connection) => Promise<Answer>;
 
 const LONGEST_ABOUT = 60;
+/** Calls cut the pause before another attempt short, but not below this. */
+const SHORTEST_PAUSE = SECOND;
 
 /** One server, kept connected and listed until `close`. */
 export class Upstream {
@@ -50,6 +53,8 @@ export class Upstream {
   /** The one that gave the tools, and takes their calls. */
   #serving: Connection | undefined;
   #outage: Diagnosis | undefined;
+  /** Aborted to end the pause before the next attempt. */
+  #backingOff = new AbortController();
 
   constructor(server: ServerConfig, options: UpstreamOptions) {
     this.#server = server;
@@ -76,6 +81,7 @@ export class Upstream {
 
   async close(): Promise<void> {
     this.#closed.abort();
+    this.#backingOff.abort();
     await this.#connection?.close();
     await this.#running;
   }
@@ -86,6 +92,7 @@ export class Upstream {
     if (client) await Promise.race([client.arrival, once(signal, "abort")]);
     for (let failures = 0; !signal.aborted; failures++) {
       const started = performance.now();
+      this.#backingOff = new AbortController();
       try {
         await this.#serve(await tryOpenings(this.#server, (opening) => this.#open(opening)));
       } catch (error) {
@@ -97,7 +104,11 @@ export class Upstream {
       await this.#connection?.close();
       // Connecting is not enough to be forgiven, or one that crashes at once would spin.
       if (performance.now() - started > this.#options.timing.longestRetry) failures = 0;
-      await pause(this.#backOff(failures), signal);
+      const wait = this.#backOff(failures);
+      await pause(Math.min(wait, SHORTEST_PAUSE), signal);
+      if (wait > SHORTEST_PAUSE && !signal.aborted) {
+        await pause(wait - SHORTEST_PAUSE, this.#backingOff.signal);
+      }
     }
     this.#events.emit("attempted");
   }
@@ -186,9 +197,19 @@ export class Upstream {
   }
 
   async #call(tool: Tool, args: Arguments, call: Call): Promise<ToolResult> {
+    if (this.#outage && !this.#closed.signal.aborted) await this.#tryAgain(call.signal);
     const result = await this.#ask((connection) => connection.callTool(tool, args, call), call);
     this.#library.noteLinksIn(result);
     return result;
+  }
+
+  /** A server that has come back should serve its next call, not wait out a minute's pause. */
+  async #tryAgain(cancelled: AbortSignal): Promise<void> {
+    const { signal, clear } = deadline(this.#options.timing.revival, cancelled);
+    this.#backingOff.abort();
+    await once(this.#events, "attempted", { signal }).catch(() => {});
+    clear();
+    cancelled.throwIfAborted();
   }
 
   /** Turns the server's failure into a sentence. `call` is given where a tool is run. */
