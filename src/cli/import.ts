@@ -50,7 +50,24 @@ async function runImport(paths: string[], options: Options, command: Command): P
     const route: Route = appUrl ? { appUrl } : { dataDir: settings.dataDir };
     for (const part of replacements(imported, gateway, route)) console.log(`\n${part}`);
     if (!appUrl) noteVariables(settings);
+    noteSignIns(imported, gateway);
   });
+}
+
+/** A client keeps its sign-ins out of its file, so such a server looks like an open one. */
+function noteSignIns(imported: Imported[], { id }: Gateway): void {
+  const bare = imported.filter(
+    ({ outcome, server }) =>
+      (outcome === "added" || outcome === "replaced") &&
+      server.transport !== "stdio" &&
+      !server.personal &&
+      Object.keys(server.headers).length === 0,
+  );
+  if (bare.length === 0) return;
+  const names = printable(bare.map(({ storedAs }) => storedAs).join(", "));
+  console.error(
+    `note: No credential came with ${names}. For one that you signed in to, run "gateway server add ${id} NAME --url URL --oauth --replace".`,
+  );
 }
 
 function findServers(paths: string[], { client, input }: Options, ownUrl: string): Findings {

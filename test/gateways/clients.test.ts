@@ -89,6 +89,15 @@ test("VS Code's file imports with its comments, inputs and untyped url", async (
   expect(wiki.headers.key).toBe("hunter2");
 });
 
+test("a url that comes with no credential earns a note on signing in", async ({ cli, file }) => {
+  const { url } = (await startUpstream("wiki", [])).config;
+  const mcpServers = { wiki: { url }, keyed: { url, headers: { Key: "k" } }, plain };
+  const path = file("mcp.json", JSON.stringify({ mcpServers }));
+
+  expect((await cli.run(["import", path])).stderr).toMatch(/came with wiki\. .* --oauth --replace/);
+  expect((await cli.run(["import", path])).stderr).not.toContain("--oauth");
+});
+
 test("servers of one name are all kept, and a stored one is replaced only on request", async ({
   admin,
 }) => {

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: servers' settings use that syntax
 
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { expect } from "vitest";
 import { createGateway, removeGateway, updateGateway } from "../../src/gateway/manage/lifecycle.ts";
 import { gatewayOverview } from "../../src/gateway/manage/overview.ts";
@@ -71,6 +71,20 @@ test("a command stores arguments, variables, roots and the SSE transport", async
     { args: [PLAIN, "--data", "x"], env: { A: "b=c" }, roots: [{ uri: "file:///srv" }] },
     { transport: "sse" },
   ]);
+});
+
+test("a command with a relative path is stored with the folder it was typed in", async ({
+  cli,
+  admin,
+}) => {
+  const add = (name, script) =>
+    cli.output("gateway", "server", "add", "default", name, "--", process.execPath, script);
+  await add("absolute", PLAIN);
+  await add("relative", relative(process.cwd(), PLAIN));
+
+  const stored = await storedServers(admin.db, admin.keyring, "default");
+  expect(stored.get("relative").cwd).toBe(process.cwd());
+  expect(stored.get("absolute").cwd).toBeUndefined();
 });
 
 test.for([

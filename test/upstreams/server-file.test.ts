@@ -1,6 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: server files use that syntax
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
@@ -86,6 +86,39 @@ test("paths start from the project that an editor's file is in", () => {
   ]);
 });
 
+test("a server starts in the file's folder if only there its relative path is found", () => {
+  writeFileSync(join(folder, "only-here.js"), "");
+  const local = { command: "node", args: ["only-here.js"] };
+  const anywhere = { command: "git-server", args: ["--repository", "."] };
+
+  const { servers } = read(listing({ local, anywhere, placed: { ...local, cwd: "tools" } }));
+
+  expect(servers.map(({ cwd }) => cwd)).toEqual([folder, undefined, join(folder, "tools")]);
+});
+
+test("~ is the home folder in a command, a cwd and a root, and text in an argument", () => {
+  const entry = { command: "~/bin/run", args: ["~/a"], cwd: "~", roots: ["~/notes", "~old"] };
+
+  expect(read(listing({ entry })).servers).toMatchObject([
+    {
+      command: join(homedir(), "bin", "run"),
+      args: ["~/a"],
+      cwd: homedir(),
+      roots: [join(homedir(), "notes"), join(folder, "~old")].map((root) => ({
+        uri: pathToFileURL(root).href,
+      })),
+    },
+  ]);
+});
+
+test("a no-break space in a header is a space", () => {
+  const { servers } = read(
+    listing({ a: { ...docs, headers: { Authorization: "Bearer\u00a0k" } } }),
+  );
+
+  expect(servers).toMatchObject([{ headers: { Authorization: "Bearer k" } }]);
+});
+
 test("a server may speak the older SSE, and have roots", () => {
   const roots = ["notes", "file:///srv/a", { uri: "${DIR}", name: "Work" }];
 
@@ -120,6 +153,7 @@ test.for([
     "there is no value for ${input:key}; only an editor",
   ],
   [{ ...docs, type: "ws" }, "WebSocket is not spoken"],
+  [{ command: docs.url }, "its command is an address"],
   [{ command: "a", envFile: "absent.env" }, "its envFile"],
   [{ command: "C:\\npm\\radar-mcp.cmd", args: ["stdio"] }, "it would start radar-mcp itself"],
   [

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { addServer, removeServers } from "../../gateway/manage/servers.ts";
 import { Located } from "../../gateway/server-file/document.ts";
+import { pathsIn } from "../../gateway/server-file/paths.ts";
 import { requireEntry } from "../../gateway/server-file/read.ts";
 import type { ServerConfig } from "../../gateway/upstreams/config.ts";
 import { Refusal } from "../../platform/errors.ts";
@@ -90,7 +91,11 @@ function serverFrom(name: string, [command, ...args]: string[], options: AddOpti
     ? { type: sse ? "sse" : "http", url, headers: pairs("--header", ":", header) }
     : { command, args, env: pairs("--env", "=", env), cwd };
   const entry = Located.of(name, { ...fields, roots, personal: personalFrom(options) });
-  return requireEntry(entry, { env: process.env, folder: process.cwd() });
+  const folder = process.cwd();
+  const server = requireEntry(entry, { env: process.env, folder });
+  // A relative path means what it did where it was typed, wherever the server is started from.
+  const needsFolder = server.transport === "stdio" && !cwd && pathsIn(folder, server).length > 0;
+  return needsFolder ? { ...server, cwd: folder } : server;
 }
 
 function personalFrom(options: AddOptions): object | undefined {

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, isAbsolute, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { Refusal } from "../../platform/errors.ts";
 import { EmptyFile, Located } from "../server-file/document.ts";
+import { pathsIn } from "../server-file/paths.ts";
 import { noServers, readEntries, serverList } from "../server-file/read.ts";
 import type { ServerConfig, StdioServer } from "../upstreams/config.ts";
 import { isOwnUrl } from "../upstreams/self.ts";
@@ -97,10 +98,8 @@ function startedIn(project: string | undefined, server: ServerConfig): ServerCon
   return dependsOn(project, server) ? { ...server, cwd: project } : server;
 }
 
-function dependsOn(folder: string, { command, args }: StdioServer): boolean {
-  const isThere = (arg: string): boolean =>
-    arg !== "" && !isAbsolute(arg) && existsSync(join(folder, arg));
-  return !PACKAGE_RUNNER.test(basename(command)) || args.some(isThere);
+function dependsOn(folder: string, server: StdioServer): boolean {
+  return !PACKAGE_RUNNER.test(basename(server.command)) || pathsIn(folder, server).length > 0;
 }
 
 function joined(all: Findings[]): Findings {

@@ -7,6 +7,7 @@ import { parseEnv } from "node:util";
 import type { HttpServer, Root, ServerConfig, StdioServer } from "../upstreams/config.ts";
 import { startsRadar } from "../upstreams/self.ts";
 import { essence, type Located } from "./document.ts";
+import { withHome } from "./paths.ts";
 import { readPersonal } from "./personal.ts";
 import { Variables } from "./variables.ts";
 
@@ -66,7 +67,7 @@ function readRoot(root: Located, variables: Variables, folder: string): Root {
   if (isUrl && !(/^file:/i.test(place) && URL.canParse(place))) {
     throw field.refusal("a root must be a path or a file: URL.");
   }
-  const { href: uri } = isUrl ? new URL(place) : pathToFileURL(resolve(folder, place));
+  const { href: uri } = isUrl ? new URL(place) : pathToFileURL(resolve(folder, withHome(place)));
   const name = root.isObject && root.field("name")?.text();
   return name ? { uri, name } : { uri };
 }
@@ -98,9 +99,12 @@ function transportOf(entry: Located): ServerConfig["transport"] {
 function readStdio(entry: Located, variables: Variables, folder: string): StdioServer {
   const command = entry.field("command")?.text().trim();
   if (!command) throw entry.refusal(`${entry.name} needs a "command" to run or a "url" to call.`);
+  if (/^https?:\/\//i.test(command)) {
+    throw new Unusable('its command is an address; give that as its "url", or with --url');
+  }
   const pathIn = (field: string): string | undefined => {
     const path = entry.field(field)?.text();
-    return path ? resolve(folder, variables.expand(path)) : undefined;
+    return path ? resolve(folder, withHome(variables.expand(path))) : undefined;
   };
   const envFile = pathIn("envFile");
   requireResolved(variables);
@@ -112,7 +116,7 @@ function readStdio(entry: Located, variables: Variables, folder: string): StdioS
   const server: StdioServer = {
     name: entry.name,
     transport: "stdio",
-    command: variables.expand(command, env),
+    command: withHome(variables.expand(command, env)),
     args: args.map((arg) => variables.expand(arg.text(), env)),
     env,
     cwd: pathIn("cwd"),
@@ -146,8 +150,9 @@ function readHttp(
   if (url?.protocol !== "http:" && url?.protocol !== "https:") {
     throw field.refusal(`the url of ${entry.name} must be like https://example.com/mcp.`);
   }
+  // A value that was pasted from a web page may have no-break spaces, which look like any other.
   const sent = Object.entries({ ...takeCredentials(url), ...headers }).map(([name, value]) =>
-    checkedHeader(entry, name.trim(), value.trim()),
+    checkedHeader(entry, name.trim(), value.replaceAll("\u00a0", " ").trim()),
   );
   return { name: entry.name, transport, url: url.href, headers: Object.fromEntries(sent) };
 }

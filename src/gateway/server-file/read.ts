@@ -4,6 +4,7 @@ import type { ServerConfig } from "../upstreams/config.ts";
 import { UPSTREAM_MARKER } from "../upstreams/self.ts";
 import { Located } from "./document.ts";
 import { isDisabled, readEntry, type Surroundings, Unusable } from "./entry.ts";
+import { pathsIn } from "./paths.ts";
 
 export interface ServerFile {
   servers: ServerConfig[];
@@ -20,7 +21,17 @@ export function readServerFile(path: string, env: NodeJS.ProcessEnv): ServerFile
   const root = Located.read(path);
   const list = serverList(root);
   if (!list) throw noServers(root);
-  return readEntries(list.uniqueMembers(), { env, folder: projectFolder(path) });
+  const folder = projectFolder(path);
+  const { servers, warnings } = readEntries(list.uniqueMembers(), { env, folder });
+  return { servers: servers.map((server) => nearItsFiles(server, folder)), warnings };
+}
+
+/** A project's file says `build/index.js`, since the client starts its servers in that folder. */
+function nearItsFiles(server: ServerConfig, folder: string): ServerConfig {
+  if (server.transport !== "stdio" || server.cwd) return server;
+  const here = pathsIn(process.cwd(), server);
+  const isOnlyThere = pathsIn(folder, server).some((path) => !here.includes(path));
+  return isOnlyThere ? { ...server, cwd: folder } : server;
 }
 
 /** Skips an entry that cannot be used here, with a warning. */
