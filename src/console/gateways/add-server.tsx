@@ -108,7 +108,8 @@ export const addServerPage = definePage({
   access: "admin",
   actions: [addUrl, addCommand],
   load: (visit) => inspectGateway(visit, visit.param("id")),
-  render(gateway, { query }) {
+  render(gateway, { query, appUrl }) {
+    const callback = `${appUrl}/connect/${gateway.id}/NAME/callback`;
     const isCommand = query.get("by") === "command";
     return (
       <Page
@@ -128,7 +129,7 @@ export const addServerPage = definePage({
               hint="Its tools are listed as name__tool, so keep it short."
               required
             />
-            {isCommand ? <CommandFields /> : <UrlFields />}
+            {isCommand ? <CommandFields /> : <UrlFields callback={callback} />}
             <div data-for="personal">
               <Field name="help" label="Help for users" hint="Where to get their credential." />
             </div>
@@ -143,7 +144,7 @@ export const addServerPage = definePage({
 
 const FROM_ENVIRONMENT = `\${NAME} is filled in from the environment of radar-mcp.`;
 
-function UrlFields(): VNode {
+function UrlFields({ callback }: { callback: string }): VNode {
   return (
     <>
       <Field
@@ -169,15 +170,15 @@ function UrlFields(): VNode {
         <Radio name="credential" value="headers" label="Each person gives a key of their own" />
       </Fieldset>
       <div data-for="oauth">
-        <Disclosure summary="If you had to register an OAuth client">
+        <Disclosure summary="If you have to register an OAuth client">
+          <p class="muted small">
+            Its redirect URI is <code>{callback}</code>, where NAME is the name above, if that has
+            only letters, digits, _ and -.
+          </p>
           <div class="columns">
             <Field name="clientId" label="Client id" autocomplete="off" />
-            <Field
-              name="clientSecret"
-              label="Client secret"
-              type="password"
-              autocomplete="new-password"
-            />
+            {/* Not a password field, which a refusal of the form would empty unnoticed. */}
+            <Field name="clientSecret" label="Client secret" autocomplete="off" />
             <Field name="scope" label="Scopes" />
           </div>
         </Disclosure>

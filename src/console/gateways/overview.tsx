@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { z } from "zod";
 import { type ListCosts, listCosts } from "../../discovery/costs.ts";
 import { CLIENTS, type Client } from "../../gateway/clients/clients.ts";
-import { INSTRUCTIONS, snippetFor } from "../../gateway/clients/snippets.ts";
+import { gatewayUrl, INSTRUCTIONS, snippetFor } from "../../gateway/clients/snippets.ts";
 import type { Gateway } from "../../gateway/gateways.ts";
 import { updateGateway } from "../../gateway/manage/lifecycle.ts";
 import { inspectGateway } from "../../gateway/manage/operator.ts";
@@ -142,6 +142,10 @@ function Snippets({ gateway }: { gateway: Gateway }): VNode {
   }));
   return (
     <Card title="Connect a client" id="connect">
+      <div class="field">
+        <p class="muted small">A client that can sign in needs only the URL.</p>
+        <CodeBlock label="the URL" text={gatewayUrl(gateway, appUrl)} />
+      </div>
       <Tabs label="Clients" links={links} />
       <p class="muted small">
         {INSTRUCTIONS[chosen]}. Each person makes their token under{" "}

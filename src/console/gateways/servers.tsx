@@ -82,6 +82,12 @@ function Server({ server }: { server: ServerOverview }): VNode {
           <p class="muted small">
             {tools && `${counted(tools.length, "tool")} · `}
             {summary}
+            {status === "personal" && (
+              <>
+                {" · "}
+                <a href="/settings/connections#credentials">Connect yours</a>
+              </>
+            )}
           </p>
         </div>
         {stored && (

@@ -6,13 +6,14 @@ import { personActor } from "../../accounts/actor.ts";
 import { findSession } from "../../accounts/sessions.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { reportFailure, requestLog } from "../../platform/log.ts";
+import { countUnseen } from "../../workspace/notifications/tray.ts";
 import { ErrorPage } from "../ui/page.tsx";
 import { formToken, readCookie, takeFlash } from "./cookies.ts";
 import type { ConsolePage } from "./define.ts";
 import { parseForm } from "./fields.ts";
 import { pageHeaders } from "./headers.ts";
 import { forPeople, submit } from "./submit.ts";
-import { type Submission, ViewContext } from "./view.ts";
+import { type Submission, type View, ViewContext } from "./view.ts";
 import { type ConsoleServices, type PublicVisit, Redirect } from "./visit.ts";
 
 const BODY_LIMIT = 2 * 1024 * 1024;
@@ -43,7 +44,10 @@ export async function answerVisit(
       submission = await submit(page, visit, await parseForm(body, http.get("Content-Type")));
     }
     const content = await page.show(visit);
-    if (content) send(site, visit, content, submission);
+    if (!content) return;
+    const { actor } = visit;
+    const unseen = actor && (await countUnseen({ ...visit, actor }));
+    send(site, visit, content, { submission, unseen });
   } catch (error) {
     answerThrown(site, visit, error);
   }
@@ -108,9 +112,9 @@ function send(
   { pages }: Site,
   visit: PublicVisit,
   content: ComponentChildren,
-  submission?: Submission,
+  state: Pick<View, "submission" | "unseen"> = {},
 ): void {
-  const view = { visit, pages, submission, formToken: formToken(visit), flash: takeFlash(visit) };
+  const view = { ...state, visit, pages, formToken: formToken(visit), flash: takeFlash(visit) };
   const html = renderToString(<ViewContext.Provider value={view}>{content}</ViewContext.Provider>);
   visit.http.type = "html";
   visit.http.body = `<!doctype html>${html}`;

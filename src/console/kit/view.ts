@@ -19,6 +19,8 @@ export interface View {
   formToken: string;
   flash?: Flash;
   submission?: Submission;
+  /** How many notifications are new to the person. */
+  unseen?: number;
 }
 
 export const ViewContext = createContext<View | undefined>(undefined);

@@ -85,6 +85,7 @@ export const credentialsSection = defineSection({
   load: rowsFor,
   render: (rows) => (
     <Card
+      id="credentials"
       title="Personal credentials"
       lead="Servers that your agents reach as you. Nobody else's calls use these."
     >

@@ -72,7 +72,7 @@ function Tool({ tool, href }: { tool: Remembered; href: string }): VNode {
   const button = (change: keyof typeof DONE, verb: string): VNode => (
     <ActionButton
       action={changeMemory}
-      hidden={{ change, tool: name }}
+      hidden={{ tool: name, change }}
       label={`${verb} ${name}`}
       variant="quiet"
       small

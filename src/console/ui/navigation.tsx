@@ -2,6 +2,7 @@ import type { VNode } from "preact";
 import type { User } from "../../accounts/users.ts";
 import type { ConsolePage } from "../kit/define.ts";
 import { useView } from "../kit/view.ts";
+import { Badge } from "./content.tsx";
 import { Form } from "./form.tsx";
 import { Icon, type IconName } from "./icon.tsx";
 
@@ -46,6 +47,17 @@ export function Brand(): VNode {
   );
 }
 
+function Unseen(): VNode | null {
+  const { unseen } = useView();
+  if (!unseen) return null;
+  return (
+    <Badge tone="accent">
+      {unseen > 99 ? "99+" : unseen}
+      <span class="visually-hidden"> new</span>
+    </Badge>
+  );
+}
+
 export function Sidebar({ user }: { user: User }): VNode {
   const { visit, pages } = useView();
   const isCurrent = (path: string): boolean => `${visit.http.path}/`.startsWith(`${path}/`);
@@ -55,6 +67,7 @@ export function Sidebar({ user }: { user: User }): VNode {
       <button type="button" class="button quiet menu-button" popovertarget="menu">
         <Icon name="menu" />
         Menu
+        <Unseen />
       </button>
       <div id="menu" popover="auto">
         <nav aria-label="Main">
@@ -65,6 +78,7 @@ export function Sidebar({ user }: { user: User }): VNode {
                 <a key={path} href={path} aria-current={isCurrent(path) ? "page" : undefined}>
                   <Icon name={icon} />
                   {label}
+                  {path === "/notifications" && <Unseen />}
                 </a>
               ))}
             </div>

@@ -84,10 +84,12 @@ function Messages(): VNode {
     <>
       {submission?.refusal && <Notice tone="danger">{submission.refusal}</Notice>}
       {flash && (
-        <Notice tone="success">
-          <p>{flash.message}</p>
-          {flash.secret && <CodeBlock label="the secret" text={flash.secret} />}
-        </Notice>
+        <div class="flash">
+          <Notice tone="success">
+            <p>{flash.message}</p>
+            {flash.secret && <CodeBlock label="the secret" text={flash.secret} />}
+          </Notice>
+        </div>
       )}
     </>
   );

@@ -105,6 +105,18 @@ export function markSeen(context: Context): Promise<Marked> {
   });
 }
 
+/** What has come since the tray was last looked at. */
+export async function countUnseen(context: Context): Promise<number> {
+  const { db } = context;
+  const { count } = await db
+    .selectFrom("notifications")
+    .select(({ fn }) => fn.countAll<number>().as("count"))
+    .where(inQueue(db, queueOf(context)))
+    .where("seen", "=", false)
+    .executeTakeFirstOrThrow();
+  return count;
+}
+
 /** The queue that the actor reads and clears. A token bound to an agent has only the agent's. */
 function queueOf({ actor }: Context): Queue {
   return { userId: actor.user.id, agentId: actor.connection?.binding?.agentId ?? null };

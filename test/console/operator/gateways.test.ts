@@ -55,6 +55,11 @@ test("an operator signs in, adds a server, switches Radar on, copies the snippet
   expect(withRadar).toBeGreaterThan(200);
   expect(without).toBeGreaterThan(20 * withRadar);
 
+  await page.getByRole("button", { name: "Copy the URL" }).click();
+  await expect
+    .poll(() => page.evaluate("navigator.clipboard.readText()"))
+    .toBe(`${app.url}/gateway/engineering/radar`);
+
   await follow(page, "Cursor");
   await page.getByRole("button", { name: "Copy the snippet" }).click();
   await page.getByText("Copied").waitFor();
@@ -136,6 +141,45 @@ test("a server can ask each person for a key of their own", async ({ admin, page
       help: "See your profile.",
     },
   );
+});
+
+test("an OAuth client outlives a refusal of its form", async ({ app, admin, page }) => {
+  const { config } = await startUpstream("tracker", TRACKER);
+  await addServer(admin, "default", { server: config });
+  await page.goto("/gateways/default/add-server");
+  await page.getByLabel("Name", { exact: true }).fill("tracker");
+  await page.getByLabel("URL").fill(config.url);
+  await page.getByLabel("Each person signs in").check();
+  await page.getByText("register an OAuth client").click();
+  expect(await mainText(page)).toContain(`${app.url}/connect/default/NAME/callback`);
+  await page.getByLabel("Client id").fill("ours");
+  await page.getByLabel("Client secret").fill("hush-hush");
+  await inspect(page, "add-oauth");
+  await press(page, "Add server");
+  await page.getByLabel("Replace").check();
+  await press(page, "Add server");
+
+  const { personal } = (await storedServers(admin.db, admin.keyring, "default")).get("tracker");
+  expect(personal).toMatchObject({ kind: "oauth", clientId: "ours", clientSecret: "hush-hush" });
+  await follow(page, "Connect yours");
+  expect(await page.getByRole("link", { name: "Connect tracker" }).count()).toBe(1);
+});
+
+test("a button far down a page leaves the reader there", async ({ ada, page }) => {
+  await page.goto("/gateways/default/tools");
+  const name = (await ada.toolNames())[20];
+  const button = page.getByRole("button", { name: `Hide ${name}`, exact: true });
+  await button.focus();
+  const scrolled = await page.evaluate("scrollY");
+  await Promise.all([page.waitForEvent("load"), page.keyboard.press("Enter")]);
+
+  expect(scrolled).toBeGreaterThan(500);
+  expect(await page.evaluate("scrollY")).toBe(scrolled);
+  expect(await page.locator(":focus").getAttribute("aria-label")).toBe(`Show ${name}`);
+  expect((await page.getByRole("status").boundingBox()).y).toBeGreaterThan(0);
+
+  await page.reload();
+  expect(await page.locator(":focus").count()).toBe(0);
 });
 
 test("tools are chosen one by one, or by rule", async ({ app, admin, ada, page }) => {

@@ -93,6 +93,31 @@ test("a topic cascades to its members, over the radars that are added", async ({
   expect(await statusOf(his, url)).toBe(404);
 });
 
+test("the bell counts what is new, until the tray is opened or an agent has seen it", async ({
+  ada,
+  bob,
+  page,
+}) => {
+  const radarId = await seedRadar(ada);
+  await ada.call("share_radar", { radarId, email: bob.user.email });
+  const blipId = await seedBlip(ada, radarId);
+  const bell = async (path = "/topics") => {
+    await page.goto(path);
+    return page.getByRole("link", { name: /^Notifications/ }).textContent();
+  };
+  expect(await bell()).toBe("Notifications");
+
+  await seedComment(bob, blipId);
+  expect(await bell()).toBe("Notifications1 new");
+  expect(await bell("/notifications")).toBe("Notifications");
+  expect((await ada.call("list_notifications")).unreadTotal).toBe(1);
+
+  await seedComment(bob, blipId);
+  expect(await bell()).toBe("Notifications1 new");
+  await ada.call("mark_notifications_seen");
+  expect(await bell()).toBe("Notifications");
+});
+
 test("notifications are read, and their settings changed", async ({ ada, bob, page }) => {
   const radarId = await seedRadar(ada);
   await ada.call("share_radar", { radarId, email: bob.user.email });

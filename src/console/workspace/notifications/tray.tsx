@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { z } from "zod";
 import { uuid } from "../../../workspace/fields.ts";
 import { type PresentedLine, pathOf } from "../../../workspace/notifications/lines.ts";
-import { listNotifications, markRead } from "../../../workspace/notifications/tray.ts";
+import { listNotifications, markRead, markSeen } from "../../../workspace/notifications/tray.ts";
 import {
   ActionButton,
   defineAction,
@@ -37,8 +37,10 @@ export const notificationsPage = definePage({
   path: "/notifications",
   access: "person",
   actions: [mark, markAll],
-  load: (visit) =>
-    listNotifications(visit, { unreadOnly: visit.query.has("unread"), ...paging(visit) }),
+  async load(visit) {
+    await markSeen(visit);
+    return listNotifications(visit, { unreadOnly: visit.query.has("unread"), ...paging(visit) });
+  },
   render: ({ items, unreadTotal, nextCursor }, { query }) => (
     <Page
       title="Notifications"
