@@ -56,7 +56,7 @@ await inScene(async (scene) => {
   const browser = await chromium.launch({ executablePath: CHROMIUM });
   scene.later(() => browser.close());
   const page = await browser.newPage({
-    viewport: { width: 1280, height: 860 },
+    viewport: { width: 1280, height: 940 },
     deviceScaleFactor: 2,
   });
   const { url } = served;

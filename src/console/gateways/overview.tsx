@@ -66,6 +66,7 @@ export const overviewPage = definePage({
       <div id="suggestion" data-live>
         {overview.suggestsRadar && <Suggestion overview={overview} />}
       </div>
+      <Address gateway={overview.gateway} />
       <div class="halves">
         <Mode gateway={overview.gateway} costs={costs} />
         <Snippets gateway={overview.gateway} />
@@ -93,6 +94,16 @@ function Suggestion({ overview }: { overview: Overview }): VNode {
         </div>
       </div>
     </Notice>
+  );
+}
+
+function Address({ gateway }: { gateway: Gateway }): VNode {
+  const { appUrl } = useView().visit;
+  return (
+    <div class="field">
+      <p class="muted small">A client that can sign in needs only this URL.</p>
+      <CodeBlock label="the URL" text={gatewayUrl(gateway, appUrl)} />
+    </div>
   );
 }
 
@@ -142,10 +153,6 @@ function Snippets({ gateway }: { gateway: Gateway }): VNode {
   }));
   return (
     <Card title="Connect a client" id="connect">
-      <div class="field">
-        <p class="muted small">A client that can sign in needs only the URL.</p>
-        <CodeBlock label="the URL" text={gatewayUrl(gateway, appUrl)} />
-      </div>
       <Tabs label="Clients" links={links} />
       <p class="muted small">
         {INSTRUCTIONS[chosen]}. Each person makes their token under{" "}

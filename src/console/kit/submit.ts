@@ -56,9 +56,9 @@ function asSentence(fault: string): string {
 }
 
 /** A refusal may name a tool, a command or an argument, which is no help in a browser. */
-export function forPeople({ message }: Refusal): string {
+export function forPeople({ message }: Pick<Refusal, "message">): string {
   return message
     .replace(/ \([^()]* (gives valid [a-z ]+|lists them)\)/, "")
     .replace(/ \(--\w+\)| "gateway [^"]+" [^.]+\.$/, "")
-    .replace(/: [^:]*\b(basedOn|expectedRevision)\b.*/s, ".");
+    .replace(/: [^:]*\b(basedOn|expectedRevision|list_dashboards|search_suggestions)\b.*/s, ".");
 }

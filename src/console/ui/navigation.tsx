@@ -60,7 +60,8 @@ function Unseen(): VNode | null {
 
 export function Sidebar({ user }: { user: User }): VNode {
   const { visit, pages } = useView();
-  const isCurrent = (path: string): boolean => `${visit.http.path}/`.startsWith(`${path}/`);
+  const here = `${visit.http.path}/`.replace(/^\/blips\//, "/radars/");
+  const isCurrent = (path: string): boolean => here.startsWith(`${path}/`);
   return (
     <header class="sidebar">
       <Brand />

@@ -4,6 +4,7 @@ import { cardsOf } from "../../workspace/reading/cards.ts";
 import { searchPage } from "../../workspace/search/page.ts";
 import { QUERY_LENGTH } from "../../workspace/search/syntax.ts";
 import { Card, definePage, EmptyState, Notice, Page } from "../kit/index.ts";
+import { forPeople } from "../kit/submit.ts";
 import { BlipRow } from "./blips/card.tsx";
 import { asked, Pager, paging } from "./shared/paging.tsx";
 import { SearchBox } from "./shared/parts.tsx";
@@ -35,7 +36,7 @@ export const searchBlipsPage = definePage({
       {found?.search.problems.map(({ raw, message }) => (
         <Notice key={raw} tone="warning">
           <p>
-            <code>{raw}</code> {message}
+            <code>{raw}</code> {forPeople({ message })}
           </p>
         </Notice>
       ))}

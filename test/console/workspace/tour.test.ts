@@ -84,7 +84,7 @@ test("radars and blips, full", async ({ app, ada, bob, page }) => {
     ["blip-email", `/blips/${ids.email}`, "It ships on Tuesday."],
     ["blip-adr", `/blips/${ids.adr}`, "in a database"],
     ["search", "/search?q=tag:bug", "Retry failed uploads"],
-    ["search-fault", "/search?q=in:nowhere", "in:nowhere"],
+    ["search-fault", "/search?q=in:nowhere", 'matches "nowhere".'],
   ]);
 });
 
