@@ -11,10 +11,9 @@ import {
   LinkButton,
   Select,
   Table,
-  Time,
   type Tone,
 } from "../kit/index.ts";
-import { duration } from "./format.ts";
+import { duration, moment } from "./format.ts";
 import { ActivityPage, endpointOf, filterOf } from "./frame.tsx";
 
 const PAGE_SIZE = 50;
@@ -109,7 +108,7 @@ function Entries({ entries }: { entries: AuditEntry[] }): VNode {
         },
         { heading: "Endpoint", cell: (entry) => <span class="mono">{endpointOf(entry)}</span> },
         { heading: "Took", kind: "number", cell: ({ durationMs }) => duration(durationMs) },
-        { heading: "When", kind: "number", cell: ({ startedAt }) => <Time at={startedAt} /> },
+        { heading: "When (UTC)", kind: "number", cell: ({ startedAt }) => moment(startedAt) },
       ]}
     />
   );

@@ -88,7 +88,7 @@ function Plots({ activity: { total, steps, uses }, name }: PeriodProps): VNode {
       <Plot
         title="Errors"
         headline={exactly(total.errors)}
-        remark={`${percent(total.errors / total.calls || 0)} of calls`}
+        remark={`or ${percent(total.errors / total.calls || 0)} of calls`}
         bars={bars("errors")}
         format={exactly}
         tone="danger"

@@ -60,5 +60,5 @@ export function forPeople({ message }: Pick<Refusal, "message">): string {
   return message
     .replace(/ \([^()]* (gives valid [a-z ]+|lists them)\)/, "")
     .replace(/ \(--\w+\)| "gateway [^"]+" [^.]+\.$/, "")
-    .replace(/: [^:]*\b(basedOn|expectedRevision|list_dashboards|search_suggestions)\b.*/s, ".");
+    .replace(/: [^:]*\b(basedOn|expectedRevision|search_suggestions)\b.*/s, ".");
 }

@@ -47,14 +47,14 @@ test("calls, errors and who made them show as they happen", async ({
 
   await page.goto("/activity");
   expect(await plot(page, "Calls")).toContain("3 by 2 accounts");
-  expect(await plot(page, "Errors")).toContain("1 33.3% of calls");
+  expect(await plot(page, "Errors")).toContain("1 or 33.3% of calls");
   expect(await rowsOf(page, "Who uses which endpoint")).toEqual([
     expect.stringMatching(/^ada@example.com\s+\/radar\s+2\s+0/),
     expect.stringMatching(/^bob@example.com\s+\/mcp\s+1\s+1/),
   ]);
   await follow(page, "bob@example.com");
   expect(await rowsOf(page, "Audit log")).toEqual([
-    expect.stringMatching(/^create_blip\s+invalid/),
+    expect.stringMatching(/^create_blip\s+invalid.* \d\d:\d\d:\d\d$/),
   ]);
 });
 
