@@ -20,7 +20,7 @@ import {
   Radio,
   type Visit,
 } from "../kit/index.ts";
-import { GATEWAYS, gatewayPath, lines } from "./frame.tsx";
+import { addServerPath, GATEWAYS, gatewayPath, lines } from "./frame.tsx";
 
 const optionalText = field.optional(z.string().trim());
 
@@ -100,7 +100,10 @@ async function store(
   });
   await addServer(visit, gateway.id, { server, replace });
   const next = server.personal ? " Each person connects it under Settings, Connections." : "";
-  return { message: `Added ${name}.${next}`, redirect: gatewayPath(gateway) };
+  return {
+    message: `${replace ? "Saved" : "Added"} ${name}.${next}`,
+    redirect: gatewayPath(gateway),
+  };
 }
 
 export const addServerPage = definePage({
@@ -111,21 +114,25 @@ export const addServerPage = definePage({
   render(gateway, { query, appUrl }) {
     const callback = `${appUrl}/connect/${gateway.id}/NAME/callback`;
     const isCommand = query.get("by") === "command";
+    const replaced = query.get("replace");
+    const tab = (by: string, label: string) => ({
+      href: addServerPath(gateway, { by, ...(replaced && { replace: replaced }) }),
+      label,
+      current: isCommand === (by === "command"),
+    });
     return (
       <Page
-        title="Add a server"
+        title={replaced ? `Replace ${replaced}` : "Add a server"}
         lead="Its settings are stored encrypted, and are not shown again."
         trail={[GATEWAYS, { href: gatewayPath(gateway), label: gateway.name }]}
-        tabs={[
-          { href: gatewayPath(gateway, "/add-server"), label: "At a URL" },
-          { href: gatewayPath(gateway, "/add-server?by=command"), label: "Run by a command" },
-        ]}
+        tabs={[tab("url", "At a URL"), tab("command", "Run by a command")]}
       >
         <Card>
           <Form action={isCommand ? addCommand : addUrl}>
             <Field
               name="name"
               label="Name"
+              value={replaced}
               hint="Its tools are listed as name__tool, so keep it short."
               required
             />
@@ -133,8 +140,12 @@ export const addServerPage = definePage({
             <div data-for="personal">
               <Field name="help" label="Help for users" hint="Where to get their credential." />
             </div>
-            <Checkbox name="replace" label="Replace any server that has this name" />
-            <Button>Add server</Button>
+            <Checkbox
+              name="replace"
+              label="Replace any server that has this name"
+              checked={Boolean(replaced)}
+            />
+            <Button>{replaced ? "Replace server" : "Add server"}</Button>
           </Form>
         </Card>
       </Page>

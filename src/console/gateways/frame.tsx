@@ -12,6 +12,10 @@ export function gatewayPath({ id }: Pick<Gateway, "id">, rest = ""): string {
   return `/gateways/${id}${rest}`;
 }
 
+export function addServerPath(gateway: Gateway, choices: { by: string; replace?: string }): string {
+  return gatewayPath(gateway, `/add-server?${new URLSearchParams(choices)}`);
+}
+
 export function loadOverview(visit: Visit): Promise<Overview> {
   return gatewayOverview(visit, visit.param("id"));
 }

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { z } from "zod";
+import type { Gateway } from "../../gateway/gateways.ts";
 import type { Overview, ServerOverview } from "../../gateway/manage/overview.ts";
 import { removeServers } from "../../gateway/manage/servers.ts";
 import { counted, printable } from "../../platform/text.ts";
@@ -15,7 +16,7 @@ import {
   Time,
   type Tone,
 } from "../kit/index.ts";
-import { gatewayPath } from "./frame.tsx";
+import { addServerPath, gatewayPath } from "./frame.tsx";
 
 const STATUSES: Record<ServerOverview["status"], [label: string, tone: Tone]> = {
   ready: ["Ready", "success"],
@@ -59,7 +60,7 @@ export function Servers({ overview: { gateway, servers } }: { overview: Overview
         ) : (
           <ul class="entries" aria-label="Servers">
             {sorted.map((server) => (
-              <Server key={server.name} server={server} />
+              <Server key={server.name} gateway={gateway} server={server} />
             ))}
           </ul>
         )}
@@ -68,9 +69,10 @@ export function Servers({ overview: { gateway, servers } }: { overview: Overview
   );
 }
 
-function Server({ server }: { server: ServerOverview }): VNode {
+function Server({ gateway, server }: { gateway: Gateway; server: ServerOverview }): VNode {
   const { name, status, summary, tools, stored } = server;
   const [label, tone] = STATUSES[status];
+  const by = /^https?:/.test(summary) ? "url" : "command";
   return (
     <li>
       <div class="entry">
@@ -90,6 +92,16 @@ function Server({ server }: { server: ServerOverview }): VNode {
             )}
           </p>
         </div>
+        {stored && (
+          <LinkButton
+            href={addServerPath(gateway, { by, replace: name })}
+            label={`Replace ${name}`}
+            variant="quiet"
+            small
+          >
+            Replace
+          </LinkButton>
+        )}
         {stored && (
           <ActionButton
             action={removeServer}

@@ -67,6 +67,12 @@ export async function saveServer(
     .values({ gatewayId, name: server.name, config, position: (last ?? 0) + 1 })
     .onConflict((conflict) => conflict.columns(["gatewayId", "name"]).doUpdateSet({ config }))
     .execute();
+  // Its health was that of the old settings.
+  await tx
+    .updateTable("serverReports")
+    .set({ reportedAt: 0 })
+    .where((eb) => eb.and({ gatewayId, server: server.name }))
+    .execute();
 }
 
 export async function deleteServer(tx: Tx, gatewayId: string, name: string): Promise<void> {

@@ -124,6 +124,25 @@ test("a server that fails shows why, without its secret, and can be removed", as
   expect(await itemsOf(page, "Servers")).toEqual([expect.stringContaining("tracker")]);
 });
 
+test("a server that is down is replaced, and the page follows it", async ({ admin, page }) => {
+  const { config } = await startUpstream("tracker", TRACKER);
+  const args = ["-e", "process.exit(3)"];
+  const server = { name: "tracker", transport: "stdio", command: process.execPath, args, env: {} };
+  await addServer(admin, "default", { server });
+  await page.goto("/gateways/default");
+  await page.getByText("Down", { exact: true }).waitFor();
+
+  await follow(page, "Replace tracker");
+  expect(await page.getByLabel("Command", { exact: true }).count()).toBe(1);
+  await follow(page, "At a URL");
+  await page.getByLabel("URL").fill(config.url);
+  await press(page, "Replace server");
+
+  await expect
+    .poll(() => itemsOf(page, "Servers"))
+    .toEqual([expect.stringMatching(/^tracker\s+Ready\s+2 tools/)]);
+});
+
 test("a server can ask each person for a key of their own", async ({ admin, page }) => {
   const { config } = await startUpstream("tracker", TRACKER);
   await page.goto("/gateways/default/add-server");
