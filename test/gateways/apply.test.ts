@@ -131,6 +131,10 @@ test.for([
     { a: { servers: { s: { command: "${EMPTY}" } } } },
     ":5:14: s cannot be used: there is no value",
   ],
+  [
+    { a: { servers: { s: { arg: [], command: "a" } } } },
+    ':6:18: "arg" is not a field here; use one of command, args',
+  ],
   [undefined, ":1:1: no gateways are listed"],
 ])("%j is refused with its place", ([gateways, sentence], { file }) => {
   const path = file("a.json", { gateways });

@@ -194,5 +194,8 @@ test("snippets have each client's form, and follow the switch", async ({ cli }) 
   expect(await snippet("cursor", "--url", "http://lan:80/")).toContain(
     '"http://lan/gateway/team/mcp"',
   );
+  expect(
+    await cli.failure("gateway", "snippet", "team", "--client", "cursor", "--url", url),
+  ).toContain("without /radar or /mcp");
   expect(await snippet("claude-code", "--stdio")).toContain(" stdio --full --gateway team --data ");
 });

@@ -42,6 +42,7 @@ test("each failure is logged with its cause and remedy", async ({ behind }) => {
   const client = await behind([
     stopped,
     { ...inline("absent", ""), command: "no-such-program" },
+    { ...inline("line", ""), command: "node 'hunter2'" },
     { ...inline("lost", ""), cwd: "no-such-folder" },
     await httpServer("locked", (_, response) => response.writeHead(401).end()),
     await httpServer("website", (_, response) =>
@@ -55,6 +56,8 @@ test("each failure is logged with its cause and remedy", async ({ behind }) => {
   expect(client.log()).toContain(
     "absent could not be started. no-such-program was not found: install it",
   );
+  expect(client.log()).toContain("was not found: check that path, and put any arguments in");
+  expect(client.log()).not.toContain("hunter2");
   expect(client.log()).toContain("lost could not be started. Its cwd, no-such-folder, is missing");
   expect(client.log()).toContain("locked answered HTTP 401. Check the credentials");
   expect(client.log()).toContain("if people sign in to it, add it with --oauth");

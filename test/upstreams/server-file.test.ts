@@ -111,6 +111,16 @@ test("~ is the home folder in a command, a cwd and a root, and text in an argume
   ]);
 });
 
+test.for([
+  [{ command: "npx  -y files ${DIR}" }, "npx", ["-y", "files", "my notes"]],
+  [{ command: "uv run ${NONE:-a b}", args: ["c d"] }, "uv", ["run", "a b", "c d"]],
+  [{ command: "C:\\Program Files\\run.exe" }, "C:\\Program Files\\run.exe", []],
+  [{ command: 'node "my server.js"' }, 'node "my server.js"', []],
+  [{ command: "cd tools && run" }, "cd tools && run", []],
+])("the command of %j is split only if it is a plain line", ([entry, command, args]) => {
+  expect(read(listing({ entry }), { DIR: "my notes" }).servers).toMatchObject([{ command, args }]);
+});
+
 test("a no-break space in a header is a space", () => {
   const { servers } = read(
     listing({ a: { ...docs, headers: { Authorization: "Bearer\u00a0k" } } }),

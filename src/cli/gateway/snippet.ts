@@ -40,8 +40,9 @@ export function urlOption(): Option {
     "--url <url>",
     'where "serve" is reached (default: RADAR_PUBLIC_URL)',
   ).argParser((text) => {
-    if (/^https?:/i.test(text) && URL.canParse(text)) return withoutTrailingSlash(text);
-    throw new InvalidArgumentError("It must be like https://radar.example.com.");
+    const url = /^https?:/i.test(text) ? URL.parse(text) : null;
+    if (url && !/\/(radar|mcp)\/?$/i.test(url.pathname)) return withoutTrailingSlash(text);
+    throw new InvalidArgumentError("It must be like https://example.com, without /radar or /mcp.");
   });
 }
 

@@ -2,7 +2,7 @@ import { dirname, resolve } from "node:path";
 import { Refusal } from "../../platform/errors.ts";
 import { DEFAULT_GATEWAY } from "../gateways.ts";
 import { Located } from "../server-file/document.ts";
-import { isDisabled, type Surroundings } from "../server-file/entry.ts";
+import { ENTRY_FIELDS, isDisabled, type Surroundings } from "../server-file/entry.ts";
 import { requireEntry } from "../server-file/read.ts";
 import type { ServerConfig } from "../upstreams/config.ts";
 import { refuseDefault } from "./members.ts";
@@ -67,6 +67,7 @@ function readGateway(entry: Located, surroundings: Surroundings): GatewaySpec {
   const members = entry.field("members");
   if (members?.items().length) located(members, refuseDefault, id);
   const servers = entry.field("servers", "mcpServers")?.uniqueMembers() ?? [];
+  for (const server of servers) server.refuseUnknownFields(ENTRY_FIELDS);
   return {
     id,
     settings: readSettings(entry, id),

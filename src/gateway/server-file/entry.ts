@@ -24,6 +24,13 @@ export class Unusable extends Error {}
 
 const NAME_LIMIT = 200;
 const URL_FIELDS = ["url", "serverUrl", "httpUrl"];
+const TYPE_FIELDS = ["type", "transport", "transportType"];
+
+/** All that is read of an entry. */
+export const ENTRY_FIELDS = [
+  ...["command", "args", "env", "envFile", "cwd", ...URL_FIELDS, "headers", ...TYPE_FIELDS],
+  ...["roots", "personal", "disabled", "enabled"],
+];
 
 export function isDisabled(entry: Located): boolean {
   return entry.field("disabled")?.flag() === true || entry.field("enabled")?.flag() === false;
@@ -73,7 +80,7 @@ function readRoot(root: Located, variables: Variables, folder: string): Root {
 }
 
 function transportOf(entry: Located): ServerConfig["transport"] {
-  const [type] = entry.fields("type", "transport", "transportType");
+  const [type] = entry.fields(...TYPE_FIELDS);
   if (!type) {
     if (!entry.field(...URL_FIELDS)) return "stdio";
     if (!entry.field("command")) return "http";
@@ -112,18 +119,29 @@ function readStdio(entry: Located, variables: Variables, folder: string): StdioS
     ...readEnvFile(envFile),
     ...readTexts(entry.field("env"), variables),
   };
-  const args = entry.field("args")?.items() ?? [];
+  const listed = (entry.field("args")?.items() ?? []).map((arg) => arg.text());
+  const [program = command, ...args] = [...wordsOf(command), ...listed];
   const server: StdioServer = {
     name: entry.name,
     transport: "stdio",
-    command: withHome(variables.expand(command, env)),
-    args: args.map((arg) => variables.expand(arg.text(), env)),
+    command: withHome(variables.expand(program, env)),
+    args: args.map((arg) => variables.expand(arg, env)),
     env,
     cwd: pathIn("cwd"),
   };
   if (startsRadar(server)) throw new Unusable("it would start radar-mcp itself");
   requireResolved(variables);
   return server;
+}
+
+/**
+ * Many files have a whole line, such as `npx -y some-server`, as the command. A path may hold
+ * spaces, and quotes or operators would need a shell, so a command with those stays whole.
+ */
+function wordsOf(command: string): string[] {
+  const words = command.match(/(?:\$\{[^{}]*\}|\S)+/g) ?? [];
+  const isPlainLine = /^[\w.-]+\s/.test(command) && !/["'`|&;<>]|\\\s/.test(command);
+  return isPlainLine ? words : [command];
 }
 
 function readEnvFile(path: string | undefined): Record<string, string> {

@@ -69,8 +69,11 @@ function processFault(error: unknown, { command, cwd }: StdioServer): Diagnosis 
   if (code === "EACCES") return { cause, remedy: `Make ${command} executable` };
   // What follows a space may be arguments, and those may be secret.
   const [program, ...rest] = command.split(" ");
-  const advice = rest.length > 0 ? 'put its arguments in "args"' : "install it";
-  return { cause, remedy: `${program} was not found: ${advice}, or give its full path` };
+  const remedy =
+    rest.length > 0
+      ? `"${program} …" was not found: check that path, and put any arguments in "args"`
+      : `${program} was not found: install it, or give its full path`;
+  return { cause, remedy };
 }
 
 function httpFault(error: unknown): Diagnosis | undefined {
