@@ -6,7 +6,12 @@ import { packagePath } from "../../src/platform/package.ts";
 import { VARIABLE_NAMES } from "../../src/platform/settings.ts";
 import { test } from "../support/cli.ts";
 
-const PAGES = ["README.md", ...readdirSync(packagePath("docs")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync(packagePath("docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 
 const read = (path) => readFileSync(path, "utf8");
 const tokensOf = (path) => new MarkdownIt().parse(read(path), {});
