@@ -72,6 +72,10 @@ export function capabilitiesTool(groups: () => ToolGroup[]): WorkspaceTool {
       "is that possible from here or do I have to do it myself",
       "which actions need a human",
       "what is an assistant not allowed to change",
+      "what does this server support",
+      "I'm new here, how does this thing work",
+      "what are your limits",
+      "explain what kinds of things you can help me with here",
     ],
     handler: () => ({
       features: groups().map(({ title, tools }) => ({

@@ -17,6 +17,10 @@ export const whoami = defineTool({
     "am I an administrator",
     "show my email address and user id",
     "check whether I am allowed to write",
+    "who am I logged in as",
+    "get the current user's profile",
+    "is this connection read-only",
+    "test that my credentials work",
   ],
   handler: async (_input, { db, actor: { user, scope, connection }, appUrl }) => ({
     id: user.id,

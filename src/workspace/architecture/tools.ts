@@ -43,6 +43,10 @@ export const readArchitecture = defineTool({
     "list the design decisions we have made and those still open",
     "which services and interfaces make up the system",
     "give me the table of contents of the charter",
+    "get the charter and its ADRs",
+    "how is our software put together",
+    "give me the big picture of the platform's design",
+    "which technical proposals are awaiting a decision",
   ],
   handler: (input, context) => reading.readArchitecture(context, input),
 });
@@ -68,6 +72,10 @@ export const proposeAdr = defineTool({
     "suggest a change to the wording of the design document",
     "draft a design decision that replaces the earlier one",
     "open an RFC about splitting the billing service",
+    "create a new ADR",
+    "I think we should change how the system is built",
+    "put a technical decision up for discussion",
+    "make the case for adopting a message queue",
   ],
   async handler(input, context) {
     const adr = await decisions.proposeAdr(context, input);
@@ -89,6 +97,10 @@ export const decideAdr = defineTool({
     "we agreed on the decision record, ratify it",
     "withdraw a design decision that no longer holds",
     "sign off on the RFC",
+    "accept or reject an ADR",
+    "we're going ahead with that design",
+    "the team said no to the proposal",
+    "overturn a choice we ratified last year",
   ],
   async handler({ adrId, decision }, context) {
     const { adr, filed } = await decisions.decideAdr(context, adrId, decision);
@@ -117,6 +129,10 @@ export const upsertBoundary = defineTool({
     "note the payment provider as a third-party dependency",
     "rename a component in the architecture",
     "define a new subsystem and its responsibilities",
+    "register a component",
+    "we have a new microservice, put it on the map",
+    "change what this part of the system is responsible for",
+    "mark that vendor as an external system",
   ],
   async handler(input, context) {
     const { boundary, created } = await elements.upsertBoundary(context, input);
@@ -146,6 +162,10 @@ export const upsertContract = defineTool({
     "bump the version of that interface",
     "connect these two components in the system map",
     "describe our integration with the outside provider",
+    "define an interface between two modules",
+    "write down the protocol that these services share",
+    "the schema between them has changed, update the agreement",
+    "specify what one component expects of another",
   ],
   async handler(input, context) {
     const { contract, created } = await elements.upsertContract(context, input);
@@ -167,6 +187,10 @@ export const trace = defineTool({
     "which design decisions touched this component",
     "who is on the other side of this API",
     "what did that decision record change, and what replaced it",
+    "impact analysis for a component",
+    "what breaks if I touch this module",
+    "follow the links from that contract",
+    "show the upstream and downstream of this boundary",
   ],
   handler: ({ id }, context) => tracing.trace(context, id),
 });

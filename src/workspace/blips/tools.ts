@@ -22,6 +22,10 @@ export const createBlip = defineTool({
     "write a note in my recipes notebook",
     "start a new discussion thread",
     "record a decision that replaces the earlier one",
+    "create a new task in a project",
+    "add milk to the shopping list",
+    "file a bug on the engineering board",
+    "bookmark this link in my research collection",
   ],
   async handler({ radarId: target, as, session, ...fields }, context) {
     const writer = await attributed(context, { as, session });
@@ -50,6 +54,10 @@ export const updateBlip = defineTool({
     "file this item under another project",
     "push the deadline to next week",
     "pin it to the top and label it urgent",
+    "edit a note's text or tags",
+    "I've finished that, tick it off",
+    "reopen the ticket and set a due date",
+    "that item belongs on a different board",
   ],
   async handler({ blipId: target, as, session, ...changes }, context) {
     const writer = await attributed(context, { as, session });
@@ -73,6 +81,10 @@ export const deleteBlip = defineTool({
     "erase the task I added by mistake",
     "get rid of the duplicate entry",
     "throw away that bookmark for good",
+    "delete a task or item",
+    "trash this entry",
+    "that to-do should never have existed",
+    "wipe that post off the board",
   ],
   async handler({ blipId: target }, context) {
     await editing.deleteBlip(context, target);
@@ -102,6 +114,10 @@ export const drop = defineTool({
     "save this thought somewhere, I'll sort it later",
     "put it in my inbox",
     "don't let me forget to buy stamps",
+    "quick capture",
+    "make a note of this idea",
+    "write that down before I lose it",
+    "stash this link for later, anywhere is fine",
   ],
   async handler({ as, session, ...fields }, context) {
     const writer = await attributed(context, { as, session });

@@ -23,6 +23,10 @@ export const listComments = defineTool({
     "has anyone replied to my post",
     "catch me up on the thread",
     "read the feedback on the proposal",
+    "get the comments on an item",
+    "what are people saying on that ticket",
+    "show the back and forth on this task",
+    "were there any responses",
   ],
   handler: (input, context) => presentComments(context, input),
 });
@@ -50,6 +54,10 @@ export const createComment = defineTool({
     "post a status update under the task",
     "draft an answer to the customer's ticket",
     "ping a teammate on this note",
+    "add a comment to an item",
+    "respond to what he wrote",
+    "chime in on the discussion with my opinion",
+    "tell them on the ticket that it's fixed",
   ],
   async handler(input, context) {
     const writer = await attributed(context, input);
@@ -80,6 +88,10 @@ export const updateComment = defineTool({
     "edit my remark on that card",
     "correct the date I gave in the thread",
     "revise the draft answer before it goes to the customer",
+    "edit a comment's text",
+    "I misspoke in my reply, change it",
+    "amend my response",
+    "add a sentence to what I posted in the discussion",
   ],
   async handler(input, context) {
     const writer = await attributed(context, input);
@@ -101,6 +113,10 @@ export const deleteComment = defineTool({
     "remove that rude remark from my board",
     "clear the spam out of the thread",
     "I posted the same answer twice, erase one",
+    "remove a reply from the discussion",
+    "I regret what I wrote under that post",
+    "retract my response",
+    "moderate an offensive comment away",
   ],
   async handler(input, context) {
     await comments.deleteComment(context, input.commentId);

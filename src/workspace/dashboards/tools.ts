@@ -20,6 +20,10 @@ export const listDashboards = defineTool({
     "which widgets are on my home screen",
     "how is my dashboard laid out",
     "list the tiles on my status page",
+    "get all dashboards and their widget ids",
+    "which reporting screens have I built",
+    "what panels did I put on the overview",
+    "find my weekly dashboard",
   ],
   handler: (_input, context) => loadDashboards(context),
 });
@@ -38,6 +42,10 @@ export const createDashboard = defineTool({
     "I want one screen to watch several boards at once",
     "start a morning summary view",
     "create a blank page for widgets",
+    "add a dashboard",
+    "build a command centre for my week",
+    "I'd like a home screen that shows things at a glance",
+    "new reporting page",
   ],
   handler: ({ name }, context) => dashboards.createDashboard(context, name),
 });
@@ -57,6 +65,10 @@ export const updateDashboard = defineTool({
     "take the chart off my home screen",
     "rename my dashboard",
     "rearrange the tiles",
+    "add or remove a widget",
+    "change the dashboard's layout",
+    "resize that panel",
+    "show a graph of finished tasks on my status page",
   ],
   handler: ({ dashboardId: id, ...changes }, context) =>
     dashboards.updateDashboard(context, id, changes),
@@ -74,6 +86,9 @@ export const deleteDashboard = defineTool({
     "I don't need this summary screen any more",
     "get rid of the whole page of widgets",
     "throw away the dashboard but keep my notes",
+    "scrap that reporting page",
+    "I never look at this at-a-glance view, bin it",
+    "trash the status screen",
   ],
   async handler({ dashboardId: id }, context) {
     await dashboards.deleteDashboard(context, id);
@@ -95,6 +110,10 @@ export const previewDashboardQuery = defineTool({
     "chart how many notes I added each day this month",
     "break down the bugs by column",
     "try out this widget before I add it",
+    "test a widget query",
+    "give me totals per board",
+    "what numbers would that chart show",
+    "tally the finished tasks by day",
   ],
   handler: (request, context) => runQuery(context, request),
 });
@@ -111,6 +130,10 @@ export const readDashboardWidget = defineTool({
     "refresh the chart on my dashboard",
     "show the items in the overview's waiting list",
     "get the latest figures from my saved widget",
+    "get a widget's data",
+    "what's the current value on that panel",
+    "how does the graph on my overview look today",
+    "check the count on that tile",
   ],
   handler: (input, context) => readWidget(context, input.dashboardId, input.widgetId),
 });

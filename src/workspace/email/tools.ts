@@ -21,6 +21,10 @@ export const getEmail = defineTool({
     "show me the rest of that long mail",
     "what does the supplier's email say",
     "which files came with that email",
+    "get the body of a captured email",
+    "open the letter that came in by mail",
+    "who was that mail addressed to",
+    "what did they write in their message",
   ],
   handler: ({ blipId: target, ...range }, context) => readEmail(context, target, range),
 });
@@ -39,6 +43,10 @@ export const downloadOriginalEmail = defineTool({
     "export the original mail so I can open it in Outlook",
     "give me the source of that email",
     "save an untouched copy of the message",
+    "get an email's raw MIME source",
+    "I need the mail exactly as it arrived, as evidence",
+    "inspect the routing headers of that message",
+    "fetch the HTML version of the captured mail",
   ],
   handler: (input, context) => linkToOriginal(context, input.blipId),
 });

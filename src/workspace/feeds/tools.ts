@@ -19,6 +19,10 @@ export const listFeeds = defineTool({
     "why have new articles stopped arriving",
     "when was that news source last checked",
     "are any of my feeds broken",
+    "get a radar's feed subscriptions",
+    "what news sources fill this list",
+    "is the podcast feed still being fetched",
+    "which sites do these articles come from",
   ],
   handler: async (input, context) =>
     (await feeds.listFeeds(context, input.radarId)).map(feeds.presentFeed),
@@ -42,6 +46,10 @@ export const createFeed = defineTool({
     "pull new posts from this site in automatically",
     "track that project's release announcements",
     "add this podcast's episodes as they come out",
+    "add an RSS or Atom feed",
+    "keep me up to date with this newsletter's feed",
+    "have that site's headlines land on my board",
+    "watch this changelog for new entries",
   ],
   handler: async (input, context) => feeds.presentFeed(await feeds.createFeed(context, input)),
 });
@@ -64,6 +72,10 @@ export const updateFeed = defineTool({
     "also bring in last year's posts from that site",
     "mute this news source for now",
     "backfill the feed's older articles",
+    "change a feed's settings",
+    "take a break from that newsletter without unsubscribing",
+    "start fetching those headlines again",
+    "temporarily disable the podcast feed",
   ],
   handler: async (input, context) => feeds.presentFeed(await feeds.updateFeed(context, input)),
 });
@@ -80,6 +92,10 @@ export const deleteFeed = defineTool({
     "remove the RSS source",
     "I don't want their articles any more",
     "drop that podcast from my list",
+    "delete a feed subscription",
+    "I'm tired of that news site, cut it off",
+    "no more headlines from them, ever",
+    "unfollow the newsletter",
   ],
   handler: async (input, context) => ({ deleted: (await feeds.deleteFeed(context, input)).id }),
 });

@@ -21,6 +21,10 @@ export const downloadAttachment = defineTool({
     "save the invoice from that email to my computer",
     "fetch the file they attached",
     "I need a copy of the uploaded document",
+    "get an attachment's download URL",
+    "grab the zip on that ticket",
+    "let me have the contract that was uploaded",
+    "export the attached file",
   ],
   async handler(input, context) {
     const { file } = await openAttachment(context, input.attachmentId);
@@ -42,6 +46,10 @@ export const readAttachmentImage = defineTool({
     "read the text in the attached picture",
     "describe the image they sent",
     "view the diagram on this ticket",
+    "view an attached image",
+    "what's in that snapshot",
+    "can you see the whiteboard picture I uploaded",
+    "check the scan on this entry",
   ],
   async handler(input, context) {
     const { file, radar } = await openAttachment(context, input.attachmentId);

@@ -21,6 +21,10 @@ export const createUploadTicket = defineTool({
     "add a photo from my computer",
     "store this document with my notes",
     "put the spreadsheet file in my inbox",
+    "get an upload URL for an attachment",
+    "include this receipt image with the entry",
+    "I have a file to send in",
+    "add the recording as an attachment",
   ],
   handler: ({ radarId: target, ...file }, context) => createTicket(context, target, file),
 });

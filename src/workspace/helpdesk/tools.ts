@@ -21,6 +21,10 @@ export const listIntegrations = defineTool({
     "when does the portal's credential expire",
     "which helpdesks can the client site reach",
     "is the support site still using its old token",
+    "list the helpdesk integrations",
+    "which client apps are hooked up to our support desk",
+    "when did the portal last call us",
+    "show the ticketing connections",
   ],
   handler: async (_input, context) => ({
     integrations: await integrations.listIntegrations(context),
@@ -40,6 +44,10 @@ export const listIntegrationDeliveries = defineTool({
     "show the push log of the helpdesk integration",
     "is delivery to the portal paused",
     "what error did the client site answer",
+    "get a client portal's delivery attempts",
+    "did our reply reach the customer's system",
+    "are helpdesk events failing",
+    "check the backlog of updates for the portal",
   ],
   handler: (input, context) => deliveryLog(context, input.integrationId),
 });
@@ -57,6 +65,10 @@ export const pauseIntegrationDelivery = defineTool({
     "suspend the helpdesk integration's events for now",
     "queue the portal's notifications instead of sending them",
     "we are flooding the client site, pause it",
+    "pause a helpdesk integration",
+    "freeze outgoing updates to the client's system",
+    "put portal delivery on hold",
+    "their ticketing app is broken, hold our events",
   ],
   handler: (input, context) => pauseDelivery(context, input.integrationId),
 });
@@ -75,6 +87,10 @@ export const unenrollHelpdeskRadar = defineTool({
     "that customer left, take their support queue off the site",
     "remove the portal's access to this service desk",
     "unlink the support board from the integration",
+    "unenrol a radar from a portal",
+    "this queue should no longer take requests from the client app",
+    "detach the ticket board from their system",
+    "take this desk out of the helpdesk integration",
   ],
   handler: (input, context) => unenrolRadar(context, input.integrationId, input.radarId),
 });

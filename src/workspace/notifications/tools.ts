@@ -26,6 +26,10 @@ export const listNotifications = defineTool({
     "show my unread alerts",
     "did somebody reply to my note",
     "anything new that needs my attention",
+    "check my notifications",
+    "what happened while I was away",
+    "any updates for me",
+    "has someone shared anything with me recently",
   ],
   handler: (input, context) => tray.listNotifications(context, input),
 });
@@ -49,6 +53,10 @@ export const markNotificationsRead = defineTool({
     "I've handled that mention, clear it",
     "clear the unread updates from this project",
     "flag that notification as unread again",
+    "mark notifications as read",
+    "I'm all caught up",
+    "bring my unread count to zero",
+    "I'm done with these pings",
   ],
   handler: (input, context) => tray.markRead(context, input),
 });
@@ -67,6 +75,10 @@ export const markNotificationsSeen = defineTool({
     "get rid of the new-activity dot",
     "acknowledge the tray without dismissing anything",
     "stop showing these updates as new",
+    "mark notifications as seen",
+    "I've looked at the bell, nothing more",
+    "hide the red counter but leave the items to read",
+    "note that I saw them, I'll deal with them later",
   ],
   handler: (_input, context) => tray.markSeen(context),
 });
@@ -85,6 +97,10 @@ export const getNotificationSettings = defineTool({
     "why am I not being alerted about this board",
     "am I following everything on that list",
     "show my alert preferences",
+    "get my notification preferences",
+    "are push notifications switched on",
+    "how much does this board notify me",
+    "what am I set up to be emailed about",
   ],
   handler: (_input, context) => settings.getNotificationSettings(context),
 });

@@ -29,6 +29,10 @@ export const describeTemplates = defineTool({
     "what columns does a kanban come with",
     "how many custom columns are allowed",
     "compare the reading list and decision log formats",
+    "list the available templates",
+    "what types of list are there",
+    "which preset suits bug tracking",
+    "what stages does each board type start with",
   ],
   handler: () => ({
     limits: LANE_LIMITS,
@@ -69,6 +73,10 @@ export const setRadarLanes = defineTool({
     "customise the workflow stages of this project",
     "go back to the standard columns",
     "make new cards start in triage",
+    "change a board's lanes",
+    "I want the stages to be idea, draft and published",
+    "take out the blocked column",
+    "define my own statuses for this pipeline",
   ],
   async handler({ radarId, ...templateConfig }, context) {
     const radar = await updateRadar(context, radarId, { templateConfig });
@@ -108,6 +116,10 @@ export const setRadarTheme = defineTool({
     "make the list look like a retro terminal",
     "put a dotted background behind the notes",
     "reset the page's appearance",
+    "apply a theme to a radar",
+    "make the public page prettier",
+    "restyle it with warmer colours",
+    "use a serif typeface and a paper look",
   ],
   async handler({ radarId, ...changes }, context) {
     const { id, name, theme } = await updateRadar(context, radarId, { theme: changes });

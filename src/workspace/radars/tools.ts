@@ -30,6 +30,10 @@ export const createRadar = defineTool({
     "set up a kanban for the kitchen renovation",
     "I need a fresh notebook for trip ideas",
     "create a place to log our team's decisions",
+    "create a radar",
+    "new to-do list for the move",
+    "I need somewhere to track job applications",
+    "open a helpdesk queue for our customers",
   ],
   async handler(input, context) {
     const radar = await radars.createRadar(context, input);
@@ -62,6 +66,10 @@ export const createSmartRadar = defineTool({
     "collect notes with the recipe label from all my lists in one place",
     "set up a self-updating list of open bugs across projects",
     "create a saved filter by hashtag",
+    "make a smart list from tags",
+    "a live view of anything labelled finance",
+    "automatically round up matching items wherever they are",
+    "a virtual board that fills itself",
   ],
   async handler(input, context) {
     const radar = await radars.createSmartRadar(context, input);
@@ -86,6 +94,10 @@ export const updateRadar = defineTool({
     "switch this list to a kanban layout",
     "change the project's colour and icon",
     "keep finished cards visible for ninety days",
+    "edit a radar's name, description or settings",
+    "bring back the board I archived",
+    "call this list something else",
+    "we're done with this project, put it away",
   ],
   async handler({ radarId: target, ...changes }, context) {
     const radar = await radars.updateRadar(context, target, changes);
@@ -110,6 +122,10 @@ export const deleteRadar = defineTool({
     "permanently remove this list",
     "wipe the test notebook I made",
     "remove a saved search I no longer use",
+    "delete a radar",
+    "destroy this list and everything in it",
+    "trash the entire project",
+    "that board was a mistake, erase it",
   ],
   async handler({ radarId: target, confirmName }, context) {
     return { deleted: (await radars.deleteRadar(context, target, confirmName)).id };

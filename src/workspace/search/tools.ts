@@ -41,6 +41,10 @@ export const searchBlips = defineTool({
     "which tasks has nobody touched for a month",
     "look up the links Bob saved last week",
     "what have I added lately, anywhere",
+    "full-text search of my notes",
+    "I saved something about taxes, dig it up",
+    "is there any task that mentions the invoice",
+    "find overdue items on any board",
   ],
   async handler(request, context) {
     const { search, blips, nextCursor, preferredRadar, preferredBlipIds } = await searchPage(
@@ -75,6 +79,10 @@ export const searchSuggestions = defineTool({
     "which names are valid in a search filter",
     "autocomplete options for the search box",
     "how many notes are searchable in total",
+    "get the valid search filter values",
+    "how can I narrow down a search",
+    "what can go after in: or by:",
+    "suggest completions for my query",
   ],
   handler: (_input, context) => suggestionsFor(context),
 });

@@ -20,6 +20,9 @@ export const shareRadar = defineTool({
     "give her read-only access to the project",
     "add a collaborator by email",
     "downgrade him from editor to viewer on this list",
+    "invite Sam to work on this list with me",
+    "my manager should be able to see the board",
+    "bring a teammate onto the project",
   ],
   async handler({ radarId: target, ...share }, context) {
     const status = await grants.shareRadar(context, target, share);
@@ -42,6 +45,10 @@ export const listRadarMembers = defineTool({
     "whom can I mention on this list",
     "show the collaborators and pending invites",
     "why does she have access to my notes",
+    "list a radar's members and roles",
+    "who did I share this list with",
+    "is anyone else able to read this notebook",
+    "who is working with me on this project",
   ],
   async handler(input, context) {
     const members = await membersOf(context, input.radarId);
@@ -63,6 +70,10 @@ export const removeRadarMember = defineTool({
     "remove a collaborator from my list",
     "the freelancer shouldn't see these notes any more",
     "unshare the notebook from one person",
+    "remove a member from a radar",
+    "lock him out of this board",
+    "she's off the project, cut her access",
+    "kick that person off my list",
   ],
   async handler(input, context) {
     await grants.removeRadarMember(context, input.radarId, input.userId);
@@ -82,6 +93,10 @@ export const revokeRadarInvite = defineTool({
     "I mistyped the address when inviting someone to the project",
     "take back the pending invitation to my list",
     "uninvite a guest who hasn't signed up yet",
+    "revoke a pending radar invitation",
+    "I changed my mind about asking him onto the board",
+    "they never accepted, withdraw the offer to join this list",
+    "rescind the project invite",
   ],
   async handler(input, context) {
     await grants.revokeRadarInvite(context, input.radarId, input.email);
@@ -108,6 +123,10 @@ export const setRadarVisibility = defineTool({
     "take my blog offline",
     "the link leaked, get me a new one",
     "let search engines index my published notes",
+    "publish or unpublish a radar",
+    "put this list on the web",
+    "hide it from the world again",
+    "turn off the public link",
   ],
   async handler({ radarId: target, ...publication }, context) {
     const radar = await setVisibility(context, target, publication);

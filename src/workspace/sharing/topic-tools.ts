@@ -22,6 +22,10 @@ export const shareTopic = defineTool({
     "make him an editor of the team space",
     "share the whole collection with a teammate",
     "change someone's role in the folder",
+    "add a member to a topic",
+    "invite Sam to this folder",
+    "bring the new hire into our section",
+    "she should be part of the team space",
   ],
   async handler({ topicId: target, ...share }, context) {
     const status = await members.shareTopic(context, target, share);
@@ -43,6 +47,10 @@ export const listTopicMembers = defineTool({
     "who owns that group of projects",
     "has everyone I invited to the collection joined",
     "which members of the group are editors",
+    "list a topic's members and roles",
+    "who did I share this folder with",
+    "who belongs to that section",
+    "roster of this group",
   ],
   handler: (input, context) => members.listTopicMembers(context, input.topicId),
 });
@@ -61,6 +69,10 @@ export const removeTopicMember = defineTool({
     "kick someone out of this group of projects",
     "stop sharing the collection with the contractor",
     "drop a person from the group",
+    "remove a member from a topic",
+    "he shouldn't be in this folder any longer",
+    "end her membership of the section",
+    "revoke someone's place in the team space",
   ],
   async handler(input, context) {
     await members.removeTopicMember(context, input.topicId, input.userId);
@@ -80,6 +92,10 @@ export const revokeTopicInvite = defineTool({
     "I invited the wrong address to the team space",
     "take back the pending invitation to this group",
     "uninvite someone who hasn't joined the collection yet",
+    "revoke a pending topic invitation",
+    "I changed my mind about asking her into the folder",
+    "they never accepted, withdraw the offer to join the group",
+    "rescind the section invite",
   ],
   async handler(input, context) {
     await members.revokeTopicInvite(context, input.topicId, input.email);

@@ -19,6 +19,10 @@ export const listSubscriptions = defineTool({
     "which outside systems are told when a card changes",
     "is anything exporting our notes as they are written",
     "has the push to our server been switched off",
+    "list outbound webhook subscriptions",
+    "who is listening for changes on this list",
+    "which URLs get called when something is edited",
+    "what event callbacks are configured",
   ],
   handler: async (input, context) => ({
     subscriptions: await subscriptions.listSubscriptions(context, input.radarId),
@@ -37,6 +41,10 @@ export const listSubscriptionDeliveries = defineTool({
     "did the last push go through",
     "what status code did the receiver answer",
     "how often was that event retried",
+    "get an outbound webhook's delivery history",
+    "have any outgoing calls failed",
+    "troubleshoot events that never arrived at our endpoint",
+    "show recent attempts to notify the other system",
   ],
   handler: async (input, context) => ({
     attempts: await subscriptions.listAttempts(context, input),
@@ -55,6 +63,10 @@ export const deleteSubscription = defineTool({
     "we shut that receiver down, stop calling it",
     "don't push card changes to the other system any more",
     "delete the callback to our old automation",
+    "delete an outbound webhook subscription",
+    "quit notifying Slack about changes here",
+    "cut off the external listener",
+    "cancel event delivery to that URL",
   ],
   async handler(input, context) {
     await subscriptions.deleteSubscription(context, input);

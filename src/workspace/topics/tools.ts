@@ -27,6 +27,10 @@ export const listTopics = defineTool({
     "which team spaces am I part of",
     "show my collections of projects, archived ones too",
     "find the id of the Work folder",
+    "list all topics",
+    "what sections is my sidebar divided into",
+    "which categories have I made",
+    "show the top-level organisation of my workspace",
   ],
   handler: ({ includeArchived }, context) => reading.listTopics(context, includeArchived),
 });
@@ -45,6 +49,10 @@ export const readTopic = defineTool({
     "open that collection of projects",
     "does being in this group give access to its lists",
     "show the description of this team space",
+    "get a topic and its radars",
+    "what lists did I put in that section",
+    "show the contents of this category",
+    "browse the Clients folder",
   ],
   handler: (input, context) => reading.readTopic(context, input.topicId),
 });
@@ -61,6 +69,10 @@ export const createTopic = defineTool({
     "set up a space for the design team's lists",
     "I want a category to keep the house boards together",
     "create a collection called Clients",
+    "create a topic",
+    "my lists are a mess, give me a new section for the personal ones",
+    "add a parent folder",
+    "I need an umbrella for these projects",
   ],
   async handler(input, context) {
     const { id, name, cascade } = await topics.createTopic(context, input);
@@ -86,6 +98,10 @@ export const updateTopic = defineTool({
     "move this collection to the top of the sidebar",
     "change the team space's colour and icon",
     "reword what this folder is for",
+    "edit a topic's name or description",
+    "call this section something else",
+    "restore the folder I archived",
+    "change the order of my categories",
   ],
   async handler({ topicId: target, ...changes }, context) {
     const { id, name, archived } = await topics.updateTopic(context, target, changes);
@@ -107,6 +123,10 @@ export const deleteTopic = defineTool({
     "get rid of that empty collection",
     "remove the team space for good",
     "I no longer need this category of lists",
+    "remove a topic",
+    "disband that section",
+    "do away with the grouping, the lists can stay",
+    "trash this folder",
   ],
   async handler(input, context) {
     return { radarsFreed: await topics.deleteTopic(context, input.topicId) };
@@ -128,6 +148,10 @@ export const setRadarTopic = defineTool({
     "take my list out of its folder",
     "file the roadmap board under Product",
     "ungroup this notebook",
+    "assign a radar to a topic",
+    "this list belongs under Personal",
+    "reorganise: that board goes in the other section",
+    "nest the project inside a category",
   ],
   async handler(input, context) {
     const destination = input.topicId === null ? null : parseId(input.topicId);

@@ -38,6 +38,10 @@ export const listWebhooks = defineTool({
     "why are the contact form's submissions not showing up",
     "how many alerts has that endpoint received",
     "when did the build server last post here",
+    "list inbound webhooks",
+    "what automations add items to this list",
+    "which intake URLs exist",
+    "is the incoming hook reporting errors",
   ],
   handler: async (input, context) => ({
     webhooks: (await webhooks.listWebhooks(context, input.radarId)).map(webhooks.presentWebhook),
@@ -58,6 +62,10 @@ export const createWebhook = defineTool({
     "let the CI pipeline add a card when a build fails",
     "set up an endpoint for Zapier to create notes",
     "I want a script to push entries here over HTTP",
+    "create an inbound webhook",
+    "let another app send things into this list",
+    "turn GitHub events into cards automatically",
+    "I need an address that receives JSON and files it",
   ],
   handler: async ({ radarId, ...settings }, context) =>
     presentIssued(await webhooks.createWebhook(context, radarId, settings)),
@@ -80,6 +88,10 @@ export const updateWebhook = defineTool({
     "change how posted payloads are formatted",
     "tag everything that endpoint creates",
     "use the event's name as the title of incoming cards",
+    "edit an inbound webhook",
+    "map a different payload field to the body",
+    "disable the intake hook for a while",
+    "give the webhook a better name",
   ],
   handler: async ({ webhookId: id, ...changes }, context) =>
     webhooks.presentWebhook(await webhooks.updateWebhook(context, id, changes)),
@@ -97,6 +109,10 @@ export const rotateWebhookSecret = defineTool({
     "regenerate the secret of that endpoint",
     "someone is spamming our ingest address, change it",
     "we committed the posting URL to a public repo",
+    "rotate a webhook's token",
+    "the hook's secret was compromised",
+    "invalidate the old intake address and issue another",
+    "reset the key in the webhook URL",
   ],
   handler: async (input, context) =>
     presentIssued(await webhooks.rotateWebhookSecret(context, input.webhookId)),
@@ -115,6 +131,10 @@ export const deleteWebhook = defineTool({
     "get rid of the old ingest URL",
     "we no longer use that alerting tool, disconnect it",
     "shut down the incoming endpoint",
+    "delete an inbound webhook",
+    "kill the URL that adds cards",
+    "that app must never post here again",
+    "tear down the intake hook",
   ],
   async handler(input, context) {
     await webhooks.deleteWebhook(context, input.webhookId);

@@ -24,6 +24,10 @@ export const agentActivity = defineTool({
     "show the audit trail of the reviewer bot",
     "what did it memorise in yesterday's session",
     "who has been running my agent",
+    "view the agent's session log",
+    "what happened the last time my bot ran",
+    "timeline of changes made to this persona",
+    "has the assistant done anything this week",
   ],
   handler: (input, context) => listActivity(context, input),
 });

@@ -27,6 +27,10 @@ export const listAgentBriefs = defineTool({
     "which briefings has this agent been given",
     "is there a write-up on pricing among its reference material",
     "have any of its briefs been revised",
+    "index of the agent's briefs",
+    "what reference documents can the bot draw on",
+    "which products has the assistant been briefed about",
+    "show the titles of its briefings",
   ],
   handler: (input, context) => listBriefs(context, input.agent),
 });
@@ -43,6 +47,10 @@ export const getAgentBrief = defineTool({
     "what does the pricing brief say",
     "show an earlier revision of that background document",
     "pull up the agent's glossary before we start",
+    "fetch a brief by name",
+    "what background was the bot given on this product",
+    "show the text of its onboarding briefing",
+    "look at the reference sheet that the assistant works from",
   ],
   handler: (input, context) => getBrief(context, input),
 });
@@ -69,6 +77,10 @@ export const updateAgentBrief = defineTool({
     "give the agent a background document on the customers",
     "correct the prices in its fact sheet",
     "start a new brief about the release process",
+    "save a new revision of a brief",
+    "the assistant's reference sheet is out of date, revise it",
+    "add a section to its briefing",
+    "brief the bot on our new product",
   ],
   handler: (input, context) => updateBrief(context, input),
 });
@@ -85,6 +97,10 @@ export const renameAgentBrief = defineTool({
     "retitle the assistant's background document",
     "fix the typo in the fact sheet's name",
     "the product was rebranded, so change what its brief is called",
+    "change a brief's slug",
+    "that briefing is badly titled",
+    "relabel the bot's reference document",
+    "the fact sheet needs another name",
   ],
   handler: (input, context) => renameBrief(context, input),
 });

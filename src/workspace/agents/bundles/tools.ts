@@ -17,6 +17,10 @@ export const importAgent = defineTool({
     "migrate a bot from another server",
     "make a copy of that agent from its export",
     "turn this instructions file and these saved notes into an agent",
+    "load an agent bundle from JSON",
+    "a colleague sent me their exported bot, add it to my account",
+    "recreate the persona from this dump",
+    "upload my existing assistant, memories included",
   ],
   handler: async (input, context) =>
     presentAgent(context.db, await importing.importAgent(context, input)),
@@ -35,6 +39,10 @@ export const exportAgent = defineTool({
     "package this persona so I can move it elsewhere",
     "dump the agent with all of its memories",
     "give me a portable copy to send to a colleague",
+    "export the agent to a file",
+    "take a snapshot of the whole bot",
+    "I want to keep an archive of my persona offline",
+    "get the assistant's bundle",
   ],
   handler: (input, context) => exporting.exportAgent(context, input.agent),
 });

@@ -24,6 +24,10 @@ export const checkoutAgent = defineTool({
     "add the reviewer as a subagent here",
     "generate the AGENTS.md and rules files for this persona",
     "wire the bot into my Cursor workspace",
+    "write the agent's config files into my codebase",
+    "have this repo pick up my assistant automatically",
+    "use the persona on my local machine",
+    "sync the bot's setup to this working directory",
   ],
   handler: (input, context) => checkOut(context, input),
 });

@@ -24,6 +24,10 @@ export const listAgents = defineTool({
     "what agents have others shared with me",
     "do I have a bot for code review",
     "show the agents I retired",
+    "list all my bots",
+    "which AI helpers are available to me",
+    "find the id of my research assistant",
+    "what personas can I choose from",
   ],
   handler: ({ view, includeArchived, detail = false }, context) =>
     presenter.listAgents(context, includeArchived ? "archived" : view, detail),
@@ -43,6 +47,10 @@ export const createAgent = defineTool({
     "I want a reusable bot with these instructions",
     "define a research agent called Scout",
     "start a fresh AI teammate from scratch",
+    "build me a custom helper",
+    "spin up a new bot",
+    "add another persona with its own system prompt",
+    "I'd like a dedicated assistant for support questions",
   ],
   handler: async (input, context) =>
     presenter.presentAgent(context.db, await agents.createAgent(context, input)),
@@ -75,6 +83,10 @@ export const updateAgent = defineTool({
     "reword the blurb that says what this agent is for",
     "give the persona a different colour",
     "make Codex its main client",
+    "edit an agent's name and description",
+    "call the assistant Atlas instead",
+    "my bot needs a better summary line",
+    "update the persona's details",
   ],
   handler: async ({ agent: ref, ...changes }, context) =>
     presenter.presentAgent(context.db, await agents.updateAgent(context, ref, changes)),

@@ -39,6 +39,10 @@ export const agentRecall = defineTool({
     "list everything the bot has learned so far",
     "did I give you feedback on this in an earlier conversation",
     "look up what you saved about the billing project",
+    "retrieve stored memories on a subject",
+    "have we talked about this before",
+    "remind me what you know about me",
+    "does the assistant know how I like reports done",
   ],
   handler: (input, context) => recall(context, input),
 });
@@ -68,6 +72,10 @@ export const agentRemember = defineTool({
     "store that lesson in the assistant's long-term memory",
     "correct what you memorised about the release process",
     "add today's finding to what you already know about this",
+    "save a fact to memory",
+    "from now on, always know that we deploy on Tuesdays",
+    "teach the bot this so I needn't repeat it",
+    "make sure you still know this next time",
   ],
   handler: (input, context) => remember(context, input),
 });
@@ -90,6 +98,10 @@ export const agentForget = defineTool({
     "erase an outdated fact from the assistant's memory",
     "make the bot unlearn that preference",
     "remove the duplicate memory",
+    "delete a stored memory",
+    "you can let go of that, it doesn't apply now",
+    "the assistant keeps repeating a wrong fact, drop it",
+    "scrub my old address from what it knows",
   ],
   handler: (input, context) => forget(context, input),
 });

@@ -16,6 +16,10 @@ export const getAgentProfiles = defineTool({
     "what permission mode is this agent configured with",
     "which coding tools is it set up for",
     "see its per-client configuration",
+    "read the agent's harness settings",
+    "how is my bot configured for Claude Code",
+    "what effort level and tools does it get in each client",
+    "view the persona's profiles",
   ],
   handler: (input, context) => getProfiles(context, input.agent),
 });
@@ -41,6 +45,10 @@ export const setAgentProfile = defineTool({
     "add extra instructions that apply only in Cursor",
     "restrict which tools the bot may use in that editor",
     "configure this agent for Gemini CLI",
+    "save harness settings for an agent",
+    "pin which model the bot runs on in this editor",
+    "have the persona behave differently in Copilot",
+    "set its permission mode for one client",
   ],
   handler: (input, context) => setProfile(context, input),
 });
@@ -57,6 +65,10 @@ export const deleteAgentProfile = defineTool({
     "we stopped using Zed, remove its setup from the agent",
     "clear the model override for that editor",
     "get rid of the Copilot-only instructions",
+    "delete the agent's harness profile",
+    "undo the special settings I gave it for Windsurf",
+    "the assistant needs no separate config for that client",
+    "let it fall back to its default profile",
   ],
   handler: async (input, context) => ({ removed: await deleteProfile(context, input) }),
 });

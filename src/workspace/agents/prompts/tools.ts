@@ -24,6 +24,10 @@ export const updateAgentPrompt = defineTool({
     "add a rule to how the reviewer bot behaves",
     "revert the agent to its earlier instructions",
     "give this persona a friendlier tone from now on",
+    "edit the agent's prompt",
+    "tell my assistant to always cite its sources",
+    "the bot is too wordy, adjust its standing instructions",
+    "publish a new version of the persona text",
   ],
   handler: (input, context) => updatePrompt(context, input),
 });
@@ -40,6 +44,10 @@ export const listAgentPromptVersions = defineTool({
     "who last edited this bot's prompt",
     "which earlier versions could I go back to",
     "how many times was the persona rewritten",
+    "prompt changelog for this agent",
+    "when were the bot's instructions last modified",
+    "list the past drafts of the persona",
+    "is there an older prompt I can compare with",
   ],
   handler: (input, context) => listVersions(context, input),
 });
@@ -57,6 +65,10 @@ export const getAgentPrompt = defineTool({
     "read version 3 of the prompt",
     "let me look over the persona text before I edit it",
     "what was this bot told to do originally",
+    "fetch the agent's current prompt",
+    "what rules does this assistant follow",
+    "print the bot's standing orders",
+    "let me see how the persona is worded",
   ],
   handler: (input, context) => getPrompt(context, input.agent, input.version),
 });

@@ -28,6 +28,10 @@ export const loadAgent = defineTool({
     "start a session as my assistant, with its memory",
     "wake up the release bot and carry on where it left off",
     "become the agent that I set up for this project",
+    "take on that persona's role",
+    "let me talk to my writing assistant",
+    "boot the agent with its prompt and context",
+    "be my support bot for a while",
   ],
   async handler(input, context) {
     const blocks = await loading.loadAgent(context, input);
