@@ -8,24 +8,23 @@ import { type BenchSet, builtInSet, readSets } from "./bench/sets.ts";
 import { onStage } from "./bench/stage.ts";
 
 /** Hiding the right tool can fail a task, while showing a wrong one costs some tokens. */
-const COST_OF_HIDING = 3;
+const COST_OF_HIDING = 10;
 
 /** The best right hit of an answerable request, or the best hit of one that no tool serves. */
 interface Case {
   answerable: boolean;
   /** Absent if no right tool is among the five. */
   score: number | undefined;
-  background: number;
 }
 
 function casesOf(set: BenchSet): Promise<Case[]> {
   return onStage(set, {}, ({ app, catalog }) =>
     inTurn(set.queries, async ({ query, relevant }) => {
       const search = { query, count: 5, scope: "radars:manage", lessons: async () => [] } as const;
-      const { hits, background } = await app.discovery.engine.search(catalog, search);
+      const { hits } = await app.discovery.engine.search(catalog, search);
       const answerable = relevant.length > 0;
       const hit = hits.find(({ tool }) => !answerable || relevant.includes(tool.definition.name));
-      return { answerable, score: hit?.score, background };
+      return { answerable, score: hit?.score };
     }),
   );
 }
@@ -33,19 +32,16 @@ function casesOf(set: BenchSet): Promise<Case[]> {
 /** Logistic regression by gradient descent, with the two kinds of request weighed by their cost. */
 function fit(cases: readonly Case[]): typeof FITTED {
   const answerable = share(cases, (each) => each.answerable);
-  const model = { intercept: 0, score: 0, background: 0 };
+  const model = { intercept: 0, slope: 0 };
   for (let step = 0; step < 100_000; step++) {
     const before = { ...model };
-    for (const { answerable: isRight, score, background } of cases) {
+    for (const { answerable: isRight, score } of cases) {
       if (score === undefined) continue;
-      const odds = Math.exp(
-        before.intercept + before.score * score + before.background * background,
-      );
+      const odds = Math.exp(before.intercept + before.slope * score);
       const weight = isRight ? COST_OF_HIDING / answerable : 1 / (1 - answerable);
-      const pull = (weight * (Number(isRight) - odds / (1 + odds))) / cases.length;
+      const pull = (weight * (Number(isRight) - odds / (1 + odds))) / cases.length / COST_OF_HIDING;
       model.intercept += pull;
-      model.score += pull * score;
-      model.background += pull * background;
+      model.slope += pull * score;
     }
   }
   return model;
@@ -66,8 +62,8 @@ const sets = await inTurn(
 );
 
 const model = fit(sets.flatMap(({ seen }) => seen));
-const isHidden = ({ score, background }: Case): boolean =>
-  score !== undefined && relevanceOf(score, background, model) < 0.5;
+const isHidden = ({ score }: Case): boolean =>
+  score !== undefined && relevanceOf(score, model) < 0.5;
 const hidden = (cases: Case[]): string =>
   cases.length > 0 ? `${(100 * share(cases, isHidden)).toFixed(1)}%` : "";
 const rounded = (constants: object): string =>

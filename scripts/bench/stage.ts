@@ -5,13 +5,13 @@ import { createToken } from "../../src/accounts/tokens.ts";
 import { addUser, removeUser, type User } from "../../src/accounts/users.ts";
 import { type App, type AppOptions, startApp } from "../../src/app.ts";
 import type { SearchReply } from "../../src/discovery/reply/search-reply.ts";
-import { type Catalog, createCatalog } from "../../src/mcp/catalog.ts";
+import { DEFAULT_GATEWAY, findGateway, type Gateway } from "../../src/gateway/gateways.ts";
+import type { Catalog } from "../../src/mcp/catalog.ts";
 import { type ToolResult, textOf } from "../../src/mcp/tool.ts";
 import { createLog } from "../../src/platform/log.ts";
 import { packagePath } from "../../src/platform/package.ts";
 import { readSettings } from "../../src/platform/settings.ts";
 import { write } from "../../src/storage/database.ts";
-import { workspaceSource } from "../../src/workspace/tools.ts";
 import type { BenchSet } from "./sets.ts";
 import { hostTools } from "./tool-host.ts";
 
@@ -60,9 +60,9 @@ export async function onStage<Result>(
 
   try {
     await app.warmUp();
-    const catalog = createCatalog(
-      set.tools ? app.gateways.sources() : [workspaceSource(app.workspace)],
-    );
+    const { user } = await newAgent();
+    const gateway = (await findGateway(app.db, DEFAULT_GATEWAY, user)) as Gateway;
+    const catalog = await app.gateways.catalogOf(gateway, user.id);
     return await use({ app, catalog, newAgent });
   } finally {
     for (const { client, user } of agents) {

@@ -1,6 +1,5 @@
 import { type CatalogIndex, indexOf } from "../../src/discovery/search/catalog-index.ts";
 import { rank } from "../../src/discovery/search/ranking.ts";
-import { BACKGROUND_RANK } from "../../src/discovery/search/relevance.ts";
 import { VectorIndex } from "../../src/discovery/search/vector-index.ts";
 import { VectorStore } from "../../src/discovery/search/vector-store.ts";
 import type { Vector } from "../../src/discovery/search/vectors.ts";
@@ -53,8 +52,8 @@ async function compare(
   function best(vectors: VectorIndex, { text, vector }: Request, oneIn = 1): number[] {
     const meaning = vectors.meaningOf(vector, index);
     const evidence = { meaning, coverage: index.keywords.coverage(text), named: new Map() };
-    const ranked = rank(evidence, BACKGROUND_RANK, (position) => position % oneIn === 0);
-    return ranked.slice(0, 10).map(({ position }) => position);
+    const ranked = rank(evidence, 10, (position) => position % oneIn === 0);
+    return ranked.map(({ position }) => position);
   }
   function recall(oneIn: number): string {
     const shares = requests.map((request) => {

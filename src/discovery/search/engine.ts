@@ -5,8 +5,8 @@ import { type Lesson, withLessons } from "../learning/lessons.ts";
 import type { Model } from "../model/model.ts";
 import { type CatalogIndex, type Entry, indexOf } from "./catalog-index.ts";
 import { Indexer, type IndexerParts } from "./indexer.ts";
-import { type Evidence, type Meaning, NO_MEANING, rank } from "./ranking.ts";
-import { BACKGROUND_RANK, backgroundOf, relevanceOf } from "./relevance.ts";
+import { type Evidence, type Meaning, NO_MEANING, rank, type Scored } from "./ranking.ts";
+import { relevanceOf } from "./relevance.ts";
 import { VectorIndex } from "./vector-index.ts";
 import type { Vector } from "./vectors.ts";
 
@@ -22,7 +22,6 @@ export type Shortfall = "model-loading" | "model-unavailable" | "indexing";
 export interface Findings {
   /** The best that the caller may run, best first, however weak. */
   hits: Hit[];
-  background: number;
   /** The best match of all, if the caller's scope is what kept it out. */
   withheld?: Hit;
   shortfall?: Shortfall;
@@ -32,7 +31,6 @@ export interface Findings {
 
 export interface Search {
   query: string;
-  /** At most `BACKGROUND_RANK`. */
   count: number;
   scope: Scope;
   /** What this caller's use has taught, in one model's terms. */
@@ -125,24 +123,22 @@ function choose(
   evidence: Evidence,
   { entries }: CatalogIndex,
   { count, scope }: Search,
-): Pick<Findings, "hits" | "background" | "withheld"> {
+): Pick<Findings, "hits" | "withheld"> {
   const toolAt = (position: number): CatalogTool => (entries[position] as Entry).tool;
   const mayRun = (position: number): boolean => covers(scope, toolAt(position).scope);
 
-  const ranked = rank(evidence, BACKGROUND_RANK, mayRun);
-  const background = backgroundOf(ranked);
-  const asHit = ({ position, score }: (typeof ranked)[number]): Hit => ({
+  const ranked = rank(evidence, count, mayRun);
+  const asHit = ({ position, score }: Scored): Hit => ({
     tool: toolAt(position),
     score,
-    relevance: relevanceOf(score, background),
+    relevance: relevanceOf(score),
   });
 
   const mayRunAll = covers(scope, "radars:manage");
   const [barred] = mayRunAll ? [] : rank(evidence, 1, (position) => !mayRun(position));
   const isBest = barred && barred.score > (ranked[0]?.score ?? Number.NEGATIVE_INFINITY);
   return {
-    hits: ranked.slice(0, count).map(asHit),
-    background,
+    hits: ranked.map(asHit),
     withheld: isBest ? asHit(barred) : undefined,
   };
 }
