@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { statfs } from "node:fs/promises";
+import { mkdir, statfs } from "node:fs/promises";
 import { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { obtainModel } from "../../discovery/model/files.ts";
@@ -95,6 +95,8 @@ async function probeRedis(url: string): Promise<string> {
 }
 
 async function probeFiles(settings: Settings): Promise<string> {
+  // First, since a full disk would fail the write with advice that does not fit.
+  const room = !settings.s3 && (await probeRoom(settings.dataDir));
   const store = openFileStore(settings);
   const key = randomUUID();
   await store.put(key, Readable.from([Buffer.from(key)]), key.length);
@@ -103,12 +105,17 @@ async function probeFiles(settings: Settings): Promise<string> {
     .then(text)
     .finally(() => store.remove(key));
   if (read !== key) throw new Error("A file came back changed");
-  if (settings.s3) return `written to ${settings.s3.url}, read and deleted`;
+  return settings.s3
+    ? `written to ${settings.s3.url}, read and deleted`
+    : `written, read and deleted; ${room}`;
+}
 
-  const { bavail, bsize } = await statfs(settings.dataDir);
-  const room = `${Math.floor((bavail * bsize) / MEGABYTE).toLocaleString("en")} MB free in ${settings.dataDir}`;
+async function probeRoom(dataDir: string): Promise<string> {
+  await mkdir(dataDir, { recursive: true, mode: 0o700 });
+  const { bavail, bsize } = await statfs(dataDir);
+  const room = `${Math.floor((bavail * bsize) / MEGABYTE).toLocaleString("en")} MB free in ${dataDir}`;
   if (bavail * bsize < LEAST_ROOM) throw new Refusal(`Only ${room}. Make room on that disk.`);
-  return `written, read and deleted; ${room}`;
+  return room;
 }
 
 async function probeModel(model: ModelSettings): Promise<string> {
