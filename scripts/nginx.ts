@@ -11,13 +11,18 @@ import type { Scene } from "./scene.ts";
 /** Debian installs it outside an ordinary user's PATH. */
 export const NGINX = ["nginx", "/usr/sbin/nginx"].find((path) => !spawnSync(path, ["-v"]).error);
 
+/** As in docs/operations.md. */
 const FORWARDING = `
   proxy_http_version 1.1;
   proxy_set_header Host $http_host;
+  proxy_set_header X-Forwarded-Host $http_host;
   proxy_set_header X-Forwarded-For $remote_addr;
   proxy_set_header X-Forwarded-Proto $scheme;
+  proxy_set_header X-Request-Id $request_id;
   proxy_buffering off;
-  client_max_body_size 0;
+  proxy_connect_timeout 5s;
+  proxy_read_timeout 5m;
+  client_max_body_size 32m;
 `;
 
 export interface Nginx {

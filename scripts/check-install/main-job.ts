@@ -31,6 +31,7 @@ export async function findsAndRunsOverHttp(
   await untilReady(served);
   const url = new URL("/radar", served.url);
   await findsAndRuns(new StreamableHTTPClientTransport(url, { requestInit: { headers } }), folder);
+  await served.stop();
 }
 
 export async function findsAndRunsOverStdio(
