@@ -24,11 +24,9 @@ export interface BenchSet {
   queries: Query[];
 }
 
-export const BUILT_IN_SET = "built-in";
-
 export function builtInSet(): BenchSet {
   return {
-    name: BUILT_IN_SET,
+    name: "built-in",
     queries: readLines(packagePath("scripts/bench/everyday-requests.jsonl")),
   };
 }

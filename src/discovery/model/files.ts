@@ -18,6 +18,8 @@ const LAYOUT = [
 
 export interface ModelFiles {
   folder: string;
+  /** The path of the ONNX file. */
+  weights: string;
   quantized: boolean;
   /** Of the weights. Vectors are stored under it, so those of two models can never mix. */
   fingerprint: string;
@@ -39,10 +41,12 @@ async function inspect(folder: string): Promise<ModelFiles> {
     if (!file) throw new Error(`${folder} has no ${alternatives.join(" or ")}`);
     return file;
   });
+  const weights = join(folder, files.at(-1) ?? "");
   const hash = createHash("sha256");
-  await pipeline(createReadStream(join(folder, files.at(-1) ?? "")), hash);
+  await pipeline(createReadStream(weights), hash);
   return {
     folder,
+    weights,
     quantized: files.includes(QUANTIZED_WEIGHTS),
     fingerprint: hash.digest("hex").slice(0, 16),
   };

@@ -6,23 +6,29 @@ import { basename, dirname } from "node:path";
 import { AutoModel, AutoTokenizer, env, mean_pooling } from "@xenova/transformers";
 import runtime from "onnxruntime-node";
 import { messageOf } from "../../platform/errors.ts";
+import type { ModelFiles } from "./files.ts";
 import type { Reply, Request } from "./messages.ts";
 
 /** The length that the default model was trained on. */
 const MAX_TOKENS = 256;
 
-// By default the runtime spins a thread for each of the host's cores, which gains little on short
-// texts and crawls on a busy machine or under a container's quota. The library passes on no options.
-const { InferenceSession: sessions } = runtime;
-const createSession = sessions.create.bind(sessions);
-Object.assign(sessions, {
-  create: (weights: Uint8Array) =>
-    createSession(weights, { executionProviders: ["cpu"], intraOpNumThreads: 1 }),
-});
+/**
+ * By default the runtime spins a thread for each of the host's cores, which gains little on short
+ * texts and crawls on a busy machine or under a container's quota. The library passes on no options,
+ * and the runtime heeds them only if it is given a path rather than the weights.
+ */
+function runOnOneThread(weightsPath: string): void {
+  const { InferenceSession: sessions } = runtime;
+  const createSession = sessions.create.bind(sessions);
+  Object.assign(sessions, {
+    create: () => createSession(weightsPath, { executionProviders: ["cpu"], intraOpNumThreads: 1 }),
+  });
+}
 
 type Embed = (text: string) => Promise<Float32Array>;
 
-async function load(folder: string, quantized: boolean): Promise<Embed> {
+async function load({ folder, weights, quantized }: ModelFiles): Promise<Embed> {
+  runOnOneThread(weights);
   env.allowRemoteModels = false;
   env.useFSCache = false;
   env.localModelPath = dirname(folder);
@@ -41,7 +47,7 @@ let embed: Embed = () => Promise.reject(new Error("no model is loaded"));
 
 async function answer(request: Request): Promise<Reply> {
   if ("embed" in request) return { vector: await embed(request.embed) };
-  embed = await load(request.load.folder, request.load.quantized);
+  embed = await load(request.load);
   return { loaded: true };
 }
 

@@ -26,9 +26,9 @@ export class ModelProcess {
     });
   }
 
-  async load({ folder, quantized }: ModelFiles): Promise<void> {
-    const reply = await this.#ask({ load: { folder, quantized } });
-    if ("failure" in reply) throw new Error(`${folder} did not load: ${reply.failure}`);
+  async load(files: ModelFiles): Promise<void> {
+    const reply = await this.#ask({ load: files });
+    if ("failure" in reply) throw new Error(`${files.folder} did not load: ${reply.failure}`);
   }
 
   async embed(text: string): Promise<Float32Array> {
