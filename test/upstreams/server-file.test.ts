@@ -121,6 +121,11 @@ test.for([
   expect(read(listing({ entry }), { DIR: "my notes" }).servers).toMatchObject([{ command, args }]);
 });
 
+test("a space at the end of a server's name does not count", () => {
+  expect(read(listing({ "my docs ": docs })).servers).toMatchObject([{ name: "my docs" }]);
+  expect(() => read(listing({ docs, "docs ": docs }))).toThrow('"docs" stands twice');
+});
+
 test("a no-break space in a header is a space", () => {
   const { servers } = read(
     listing({ a: { ...docs, headers: { Authorization: "Bearer\u00a0k" } } }),

@@ -5,8 +5,8 @@ import { NeighbourGraph } from "./neighbour-graph.ts";
 import type { Meaning } from "./ranking.ts";
 import { dot, type Vector } from "./vectors.ts";
 
-/** Below this many tools, comparing the query with each is as quick: see docs/performance.md. */
-export const GRAPH_FROM = 2000;
+/** Below this many tools, the graph saves less than a millisecond: see docs/performance.md. */
+export const GRAPH_FROM = 1000;
 
 /** One model's vectors for every tool in the process. A catalog's search is a view of them. */
 export class VectorIndex {

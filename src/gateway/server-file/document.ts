@@ -75,11 +75,11 @@ export class Located {
   uniqueMembers(): Located[] {
     const seen = new Set<string>();
     return this.members().map((member) => {
-      if (seen.has(member.name)) {
-        const name = JSON.stringify(member.name);
+      const name = JSON.stringify(member.name.trim());
+      if (seen.has(name)) {
         throw member.refusal(`${name} stands twice in ${this.name}; rename or remove one.`);
       }
-      seen.add(member.name);
+      seen.add(name);
       return member;
     });
   }

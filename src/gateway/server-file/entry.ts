@@ -40,9 +40,9 @@ export function readEntry(entry: Located, surroundings: Surroundings): ServerCon
   const { env, folder, outsideProject } = surroundings;
   const name = entry.name.trim();
   if (!name) throw entry.refusal("this server has no name; give it one.");
-  if (name.length > NAME_LIMIT || /\p{Cc}/u.test(name) || name !== entry.name) {
+  if (name.length > NAME_LIMIT || /\p{Cc}/u.test(name)) {
     throw entry.refusal(
-      `a server's name is one line of up to ${NAME_LIMIT} characters, with no space at its ends; rename it.`,
+      `a server's name is one line of up to ${NAME_LIMIT} characters; rename it.`,
     );
   }
   const variables = new Variables(env, outsideProject ? undefined : folder);
