@@ -47,13 +47,17 @@ const replies = markdownTable(
     "hit@5 moved to nearest",
     "Median tokens",
     "Median ms",
+    "/radar list",
+    "/mcp list",
   ],
-  results.map(({ set, defaults }) => [
+  results.map(({ set, defaults, listTokens }) => [
     set,
     percent(defaults.empty),
     percent(defaults.floorCost),
     defaults.medianTokens,
     defaults.medianMs.toFixed(1),
+    listTokens.radar,
+    listTokens.mcp,
   ]),
 );
 console.log(`${ranking}\n\n${replies}`);

@@ -1,15 +1,17 @@
-/** Writes catalog/, embeddings/ and docs/tools.md from the tools' declarations. */
+/** Writes catalog/, embeddings/ and docs/tools.md from the tools' declarations, and the plot. */
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { SHIPPED_VECTORS } from "../src/discovery/search/vector-store.ts";
 import { packagePath } from "../src/platform/package.ts";
 import { catalogFiles } from "./generate/catalog.ts";
 import { embedBuiltInTools } from "./generate/embeddings.ts";
+import { SEARCH_PLOT, searchPlot } from "./generate/plot.ts";
 import { toolReference } from "./generate/reference.ts";
 
 const files = {
   ...catalogFiles(),
   "docs/tools.md": toolReference(),
+  [SEARCH_PLOT]: searchPlot(),
   [SHIPPED_VECTORS]: `${JSON.stringify(await embedBuiltInTools(), null, 2)}\n`,
 };
 

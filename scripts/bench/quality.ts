@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { z } from "zod";
 import { entriesOf } from "../../src/discovery/search/catalog-index.ts";
 import { VectorStore } from "../../src/discovery/search/vector-store.ts";
 import { dot } from "../../src/discovery/search/vectors.ts";
@@ -28,6 +29,8 @@ export interface Quality {
   /** Absent for the built-in tools, which cannot be run without real arguments. */
   learning?: Accuracy;
   defaults: Defaults;
+  /** Of `tools/list` for a new user, on each door. */
+  listTokens: { radar: number; mcp: number };
 }
 
 export async function measureQuality(set: BenchSet): Promise<Quality> {
@@ -43,7 +46,16 @@ export async function measureQuality(set: BenchSet): Promise<Quality> {
     defaults: await withDefaults(await stage.newAgent(), set.queries),
     vectors: await byVectorsAlone(stage, answerable),
     learning,
+    listTokens: {
+      radar: await tokensListedTo(await stage.newAgent("/radar")),
+      mcp: await tokensListedTo(await stage.newAgent("/mcp")),
+    },
   }));
+}
+
+async function tokensListedTo({ client }: Agent): Promise<number> {
+  // `listTools` would refuse the list over one faulty schema, and the sets have a few.
+  return tokensIn(await client.request({ method: "tools/list" }, z.looseObject({})));
 }
 
 export async function accuracy(agent: Agent, queries: readonly Query[]): Promise<Accuracy> {

@@ -45,11 +45,16 @@ def fastmcp_proxy(upstream_url):
 
 def ratel_search(tools_path):
     """Answers each line of input, a query as JSON, with the milliseconds that its search took."""
+    from huggingface_hub import snapshot_download
     from ratel_ai import ExecutableTool, ToolCatalog
 
+    # Ratel's own download ignores the system's certificates, and so fails behind a proxy.
+    folder = snapshot_download(
+        "sentence-transformers/all-MiniLM-L6-v2", allow_patterns=["*.json", "model.safetensors"]
+    )
+
     async def answer():
-        model = {"huggingface": "sentence-transformers/all-MiniLM-L6-v2", "download": True}
-        catalog = ToolCatalog(method="hybrid", embedding=model)
+        catalog = ToolCatalog(method="hybrid", embedding={"local": folder})
         await catalog.register(
             ExecutableTool(
                 id=tool["name"],

@@ -10,7 +10,7 @@ import type { Endpoint } from "./caller.ts";
 import type { Runner } from "./race.ts";
 import type { Rig } from "./row.ts";
 
-/** One that has `fastmcp` and `ratel-ai`. */
+/** One that has `fastmcp`, `ratel-ai` and `huggingface_hub`. */
 const PYTHON = process.env.PEER_PYTHON ?? "python3";
 const SCRIPT = packagePath("scripts/speed/peers.py");
 

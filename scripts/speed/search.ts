@@ -7,6 +7,8 @@ import { type Runner, race, timed } from "./race.ts";
 import { count, ms, type Rig, type Row, ratio } from "./row.ts";
 
 const QUERIES = 240;
+/** Ratel needs many minutes to embed a whole set. Fewer tools can only make its search quicker. */
+const RATEL_TOOLS = 100;
 
 /** Each is asked once, so nothing can be answered from a cache. */
 export function sampleQueries({ queries }: BenchSet): string[] {
@@ -27,14 +29,14 @@ export async function searchBesidePeers(rig: Rig): Promise<Row[]> {
       {
         ours: searcher((await startGateway(rig, tools)).radar),
         fastMcp: searcher(await fastMcpSearch(rig, tools), "search_tools"),
-        ratel: await ratelSearch(rig, tools),
+        ratel: await ratelSearch(rig, tools.slice(0, RATEL_TOOLS)),
       },
       sampleQueries(set),
     );
     const what = `Search, ${count(tools.length)} tools`;
     rows.push(
       [what, ms(ours), `FastMCP: ${ms(fastMcp)}`, ratio(ours, fastMcp)],
-      [what, ms(ours), `Ratel, in process: ${ms(ratel)}`, ratio(ours, ratel)],
+      [what, ms(ours), `Ratel, ${RATEL_TOOLS} tools: ${ms(ratel)}`, ratio(ours, ratel)],
     );
   }
   return rows;

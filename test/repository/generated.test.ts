@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { catalogFiles } from "../../scripts/generate/catalog.ts";
 import { embedBuiltInTools } from "../../scripts/generate/embeddings.ts";
+import { SEARCH_PLOT, searchPlot } from "../../scripts/generate/plot.ts";
 import { toolReference } from "../../scripts/generate/reference.ts";
 import { SHIPPED_VECTORS } from "../../src/discovery/search/vector-store.ts";
 import { dot, fromBytes } from "../../src/discovery/search/vectors.ts";
@@ -18,6 +19,10 @@ describe("is as `npm run generate` would write it:", () => {
 
   test("the tool reference", () => {
     expect(read("docs/tools.md")).toBe(toolReference());
+  });
+
+  test("the README's plot", () => {
+    expect(read(SEARCH_PLOT)).toBe(searchPlot());
   });
 
   test.skipIf(!MODEL_FOLDER)("embeddings/", async () => {
