@@ -48,6 +48,22 @@ test("a hit leaves out what a generator added, and keeps what a person wrote", a
   });
 });
 
+test("a reference into a nullable field still resolves", async ({ start }) => {
+  const inputSchema = {
+    type: "object",
+    properties: {
+      from: { anyOf: [{ type: "string", minLength: 1 }, { type: "null" }] },
+      to: { $ref: "#/properties/from/anyOf/0" },
+    },
+  };
+  const tools = [{ name: "book", inputSchema }];
+  const { radar } = await radarOver(start, "trips", tools, { env: WITHOUT_MODEL });
+  const accepts = new Ajv().compile((await radar.search("trips__book")).tools[0].inputSchema);
+
+  expect(accepts({ from: null, to: "Oslo" })).toBe(true);
+  expect(accepts({ from: "Oslo", to: null })).toBe(false);
+});
+
 test("a compact schema accepts exactly the calls that the original does", () => {
   const field = fc.constantFrom("title", "default", "required");
   const scalar = fc.constantFrom(null, 0, 5, "", "a", true);

@@ -24,7 +24,7 @@ export const whole = oncePer((definition: ToolDefinition): Brief & JsonObject =>
   return {
     name: definition.name,
     description: withoutIndentation(definition.description ?? ""),
-    inputSchema: compactSchema(definition.inputSchema),
+    inputSchema: compactInput(definition.inputSchema),
     annotations: hints,
   };
 });
@@ -42,9 +42,19 @@ function withoutIndentation(text: string): string {
   return lines.map((line, i) => (i === 0 ? line : line.slice(margin))).join("\n");
 }
 
+/** Generators write a type that is used twice as a pointer to its first use, which must then stay. */
+function compactInput(input: JsonObject): JsonObject {
+  const pointsIntoUnion = /"\$ref":"[^"]*\/anyOf\//.test(JSON.stringify(input));
+  return compactSchema(input, pointsIntoUnion ? (schema) => schema : foldNullable);
+}
+
 /** `field` is the property that the schema describes, and is absent for the whole input. */
-function compactSchema(original: JsonObject, field?: string): JsonObject {
-  const { $schema: _dialect, title, ...schema } = foldNullable(original);
+function compactSchema(
+  original: JsonObject,
+  fold: typeof foldNullable,
+  field?: string,
+): JsonObject {
+  const { $schema: _dialect, title, ...schema } = fold(original);
   // Generators title a field with its own name, and the input with its function's.
   const isEcho = field === undefined || bareName(String(title)) === bareName(field);
   if (title !== undefined && !isEcho) schema.title = title;
@@ -56,7 +66,7 @@ function compactSchema(original: JsonObject, field?: string): JsonObject {
   if (Array.isArray(schema.required) && schema.required.length === 0) delete schema.required;
 
   const compactSub = (sub: unknown, name = field ?? ""): unknown =>
-    isJsonObject(sub) ? compactSchema(sub, name) : sub;
+    isJsonObject(sub) ? compactSchema(sub, fold, name) : sub;
   if (isJsonObject(schema.properties)) {
     const fields = Object.entries(schema.properties);
     schema.properties = Object.fromEntries(
