@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { createReadStream, existsSync, statSync } from "node:fs";
-import { appendFile, cp, readdir, rename, truncate } from "node:fs/promises";
+import { appendFile, cp, mkdir, readdir, rename, truncate, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { describe, expect, onTestFinished } from "vitest";
 import { test } from "../support/cli.ts";
 import { MODEL_FOLDER, radarOver, WITHOUT_MODEL } from "../support/radar.ts";
+import { startUpstream } from "../support/upstreams.ts";
 
 /** A local hub that serves the real model as `test/model`. `intercept` may answer instead. */
 async function hubEnv(storage, intercept = () => false) {
@@ -89,10 +90,12 @@ describe.skipIf(!MODEL_FOLDER)("with the model", () => {
     await cp(MODEL_FOLDER, folder, { recursive: true });
     await truncate(join(folder, "onnx/model_quantized.onnx"), 1000);
     const hub = await hubEnv(storage);
+    await mkdir(join(hub.RADAR_MODEL_CACHE, "test/emptied"), { recursive: true });
     const causes = {
       [folder]: "damaged did not load",
       [storage.dataDir]: "has no config.json",
       "test/other": "answered 404 for config.json of test/other",
+      "test/emptied": "has no config.json; delete that folder to download it again",
     };
 
     for (const [RADAR_MODEL, cause] of Object.entries(causes)) {
@@ -125,6 +128,34 @@ describe.skipIf(!MODEL_FOLDER)("with the model", () => {
     expect(await storedVectors(restarted)).toHaveLength(3);
     expect(await first("hungry puppy")).toBe("garden__t1");
     expect(await first("sprinkle grass")).toBe("garden__t1");
+  });
+
+  test("indexing shows its progress", async ({ cli, storage }) => {
+    const upstream = await startUpstream("garden", [{ name: "water" }, { name: "mow" }]);
+    const file = join(storage.dataDir, "servers.json");
+    await writeFile(file, JSON.stringify({ mcpServers: { garden: { url: upstream.config.url } } }));
+    const run = () => cli.run(["search", "cut the grass", "--servers", file, "--no-builtin"]);
+
+    expect((await run()).stderr).toContain("Indexing tools: 100%");
+    expect((await run()).stderr).not.toContain("Indexing tools");
+  });
+
+  test("a tool with no vector yet is found by keywords, and a failed pass is taken up again", async ({
+    start,
+  }) => {
+    const tools = [{ name: "water", description: "Water the lawn." }];
+    const { app, upstream, radar } = await radarOver(start, "garden", tools, { builtin: false });
+    const search = (query) => radar.search(query, { min_relevance: 0, max_results: 1 });
+    const found = [expect.objectContaining({ name: "garden__feed" })];
+
+    await app.db.schema.alterTable("toolVectors").renameTo("away").execute();
+    await upstream.setTools([...tools, { name: "feed", description: "Feed the dog." }]);
+    await expect
+      .poll(() => search("feed the dog"))
+      .toEqual({ tools: found, note: expect.stringContaining("still being indexed") });
+
+    await app.db.schema.alterTable("away").renameTo("toolVectors").execute();
+    await expect.poll(() => search("hungry puppy")).toEqual({ tools: found });
   });
 
   test("another model works, and never reads the first one's vectors", async ({

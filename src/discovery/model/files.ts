@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { createReadStream, existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { messageOf } from "../../platform/errors.ts";
 import type { ModelSettings } from "../../platform/settings.ts";
 import { type Download, downloadModel } from "./download.ts";
 
@@ -32,7 +33,10 @@ export async function obtainModel(model: ModelSettings, download: Download): Pro
 
   const folder = join(model.cacheDir, model.name);
   if (!existsSync(folder)) await downloadModel(model, LAYOUT, folder, download);
-  return inspect(folder);
+  // A cleaner of caches may take the files and leave the folder.
+  return inspect(folder).catch((error) => {
+    throw new Error(`${messageOf(error)}; delete that folder to download it again`);
+  });
 }
 
 async function inspect(folder: string): Promise<ModelFiles> {
