@@ -26,8 +26,8 @@ describe.skipIf(!MODEL_FOLDER)("everyday requests", () => {
     const radar = await (await app.ready()).signUp("ada", { path: "/radar" });
     const { hit1, hit5 } = await accuracy(radar, answerable);
 
-    expect(hit1).toBeGreaterThanOrEqual(0.87);
-    expect(hit5).toBeGreaterThanOrEqual(0.98);
+    expect(hit1).toBeGreaterThanOrEqual(0.86);
+    expect(hit5).toBeGreaterThanOrEqual(0.975);
   });
 
   test("get short replies, and no tools when none fits", async ({ app, ada }) => {

@@ -1,5 +1,5 @@
 /** A logistic model. `npm run calibrate` fits it. */
-export const FITTED = { intercept: -6.04, slope: 11.94 };
+export const FITTED = { intercept: -6.09, slope: 12.07 };
 
 /** An estimate, from 0 to 1, that a tool with this score serves the request. */
 export function relevanceOf(score: number, { intercept, slope } = FITTED): number {

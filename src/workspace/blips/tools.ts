@@ -54,7 +54,6 @@ export const updateBlip = defineTool({
     "file this item under another project",
     "push the deadline to next week",
     "pin it to the top and label it urgent",
-    "edit a note's text or tags",
     "I've finished that, tick it off",
     "reopen the ticket and set a due date",
     "that item belongs on a different board",

@@ -83,12 +83,10 @@ export const updateComment = defineTool({
   hints: { readOnly: false, destructive: false, idempotent: true },
   input: z.object({ commentId, body, ...attribution.shape }),
   examples: [
-    "fix the typo in my comment",
     "reword what I replied earlier",
     "edit my remark on that card",
     "correct the date I gave in the thread",
     "revise the draft answer before it goes to the customer",
-    "edit a comment's text",
     "I misspoke in my reply, change it",
     "amend my response",
     "add a sentence to what I posted in the discussion",

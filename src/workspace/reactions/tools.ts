@@ -22,7 +22,6 @@ export const reactToBlip = defineTool({
     "vote against this suggestion",
     "remove my heart from the note",
     "show that I'm looking into this card",
-    "add an emoji reaction",
     "upvote this idea",
     "plus one that",
     "undo my like",

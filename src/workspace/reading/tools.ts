@@ -85,7 +85,6 @@ export const readDropBox = defineTool({
     "help me sort through my quick captures",
     "what did I jot down earlier",
     "anything waiting to be triaged",
-    "list unsorted captures",
     "what loose thoughts have piled up",
     "go through the stuff I dumped for later",
     "which items still have no home",

@@ -17,7 +17,6 @@ export const getBlipReminder = defineTool({
     "did I set a nudge on this card",
     "why didn't I get a heads-up before it was due",
     "how long before the due date am I warned",
-    "check an item's reminder",
     "is there an alert scheduled for this to-do",
     "what time will I be pinged about it",
     "has the reminder on that note already fired",

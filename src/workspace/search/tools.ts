@@ -79,7 +79,6 @@ export const searchSuggestions = defineTool({
     "which names are valid in a search filter",
     "autocomplete options for the search box",
     "how many notes are searchable in total",
-    "get the valid search filter values",
     "how can I narrow down a search",
     "what can go after in: or by:",
     "suggest completions for my query",

@@ -49,7 +49,6 @@ export const readTopic = defineTool({
     "open that collection of projects",
     "does being in this group give access to its lists",
     "show the description of this team space",
-    "get a topic and its radars",
     "what lists did I put in that section",
     "show the contents of this category",
     "browse the Clients folder",

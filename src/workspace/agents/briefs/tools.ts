@@ -27,7 +27,6 @@ export const listAgentBriefs = defineTool({
     "which briefings has this agent been given",
     "is there a write-up on pricing among its reference material",
     "have any of its briefs been revised",
-    "index of the agent's briefs",
     "what reference documents can the bot draw on",
     "which products has the assistant been briefed about",
     "show the titles of its briefings",
@@ -44,7 +43,6 @@ export const getAgentBrief = defineTool({
   examples: [
     "open the assistant's briefing on our architecture",
     "read its fact sheet about the product",
-    "what does the pricing brief say",
     "show an earlier revision of that background document",
     "pull up the agent's glossary before we start",
     "fetch a brief by name",

@@ -20,7 +20,6 @@ export const checkoutAgent = defineTool({
   }),
   examples: [
     "install my assistant in this repository",
-    "set up this project so Claude Code always starts as that agent",
     "add the reviewer as a subagent here",
     "generate the AGENTS.md and rules files for this persona",
     "wire the bot into my Cursor workspace",

@@ -16,7 +16,6 @@ export const getAgentProfiles = defineTool({
     "what permission mode is this agent configured with",
     "which coding tools is it set up for",
     "see its per-client configuration",
-    "read the agent's harness settings",
     "how is my bot configured for Claude Code",
     "what effort level and tools does it get in each client",
     "view the persona's profiles",

@@ -40,7 +40,6 @@ export const listAgentPromptVersions = defineTool({
   input: z.object({ agent, limit: pageLimit(50, 50), cursor }),
   examples: [
     "how have the assistant's instructions changed over time",
-    "show the revision history of the system prompt",
     "who last edited this bot's prompt",
     "which earlier versions could I go back to",
     "how many times was the persona rewritten",
