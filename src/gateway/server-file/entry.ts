@@ -122,7 +122,7 @@ function readStdio(entry: Located, variables: Variables, folder: string): StdioS
   const listed = (entry.field("args")?.items() ?? []).map((arg) => arg.text());
   const [program = command, ...args] = [...wordsOf(command), ...listed];
   const server: StdioServer = {
-    name: entry.name,
+    name: entry.name.trim(),
     transport: "stdio",
     command: withHome(variables.expand(program, env)),
     args: args.map((arg) => variables.expand(arg, env)),
@@ -172,7 +172,7 @@ function readHttp(
   const sent = Object.entries({ ...takeCredentials(url), ...headers }).map(([name, value]) =>
     checkedHeader(entry, name.trim(), value.replaceAll("\u00a0", " ").trim()),
   );
-  return { name: entry.name, transport, url: url.href, headers: Object.fromEntries(sent) };
+  return { name: entry.name.trim(), transport, url: url.href, headers: Object.fromEntries(sent) };
 }
 
 /** `fetch` refuses `user:password@` in a URL, so it moves to the header that it stands for. */
