@@ -42,6 +42,9 @@ async function* bodyOf({ req }: RouterContext): AsyncGenerator<Uint8Array> {
     yield* req.iterator({ destroyOnReturn: false });
   } catch {
     throw new HttpError(400, "The body did not arrive whole.");
+  } finally {
+    // A failed store may let go only after the answer, and the rest would then block the connection.
+    req.resume();
   }
 }
 

@@ -1,8 +1,10 @@
 import { randomBytes } from "node:crypto";
+import { once } from "node:events";
 import { existsSync } from "node:fs";
+import { Agent, request } from "node:http";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect } from "vitest";
+import { describe, expect, onTestFinished } from "vitest";
 import { HOUR } from "../../src/platform/clock.ts";
 import { readSettings } from "../../src/platform/settings.ts";
 import { test as base } from "../support/app.ts";
@@ -99,6 +101,34 @@ describe.skipIf(!S3_URL)("files in S3", () => {
     expect((await put(ticket, bytes)).status).toBe(200);
     const { bytes: kept } = await download(ada, "download_attachment", { attachmentId });
     expect(String(kept)).toBe("kept");
+  });
+
+  test("an upload that fails midway leaves its connection fit for the next request", async ({
+    start,
+    bucket,
+  }) => {
+    const relay = await relayTo(bucket.env.RADAR_S3_URL);
+    const app = await start({
+      env: { ...bucket.env, RADAR_S3_URL: relay.url, RADAR_LOG_LEVEL: "silent" },
+    });
+    const [first, rest] = [randomBytes(10), randomBytes(1_000_000)];
+    const { url } = await ticketFor(await app.signUp("ada"), first.length + rest.length);
+    const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+    onTestFinished(() => agent.destroy());
+    const statusOf = async (sent) => (await once(sent, "response"))[0].resume().statusCode;
+
+    relay.stall();
+    const headers = { "Content-Length": first.length + rest.length };
+    const uploading = request(url, { agent, method: "PUT", headers });
+    for (const half of [first.subarray(0, 5), first.subarray(5)]) {
+      uploading.write(half);
+      await sleep(200);
+    }
+    relay.cut();
+    expect(await statusOf(uploading)).toBe(503);
+    uploading.end(rest);
+
+    expect(await statusOf(request(new URL("/health", url), { agent }).end())).toBe(200);
   });
 });
 
