@@ -153,6 +153,24 @@ test("a server's last error and last tools can be read from another process", as
   expect((await gatewayOverview(muchLater, "team")).servers[0].status).toBe("idle");
 });
 
+test("a replaced server never shows the health of its old settings", async ({
+  app,
+  admin,
+  team,
+  file,
+}) => {
+  await team({}, await startUpstream("wiki", [{ name: "read" }]));
+  const server = nodeServer("wiki", file("broken.mjs", "process.exit(1)"));
+  // A report of the old connection is due.
+  app.advanceClock(60_000);
+  await addServer(admin, "team", { server, replace: true });
+
+  const seen = new Set();
+  const look = async () => seen.add((await gatewayOverview(admin, "team")).servers[0].status);
+  await expect.poll(look).toContain("down");
+  expect(seen).not.toContain("ready");
+});
+
 test("/ready covers stored servers, and a file's servers are that process's alone", async ({
   start,
   admin,

@@ -91,8 +91,10 @@ export class LiveGateway {
     await loading;
   }
 
-  report(): Promise<void> {
-    return this.#reporter.report([...this.#upstreams.health(), ...this.personal.health()]);
+  async report(): Promise<void> {
+    if (!this.#loaded) return;
+    const healths = [...this.#upstreams.health(), ...this.personal.health()];
+    await this.#reporter.report(this.#loaded.revision, healths);
   }
 
   async close(): Promise<void> {

@@ -80,7 +80,9 @@ export class LiveGateways {
 
   async #start(): Promise<void> {
     const { signal } = this.#closed;
-    while (!signal.aborted && !(await this.#sync())) await pause(POLL, signal);
+    // No report yet: a full disk must not hold up the start.
+    const read = (): Promise<boolean> => this.#queue(() => this.#catchUp());
+    while (!signal.aborted && !(await read())) await pause(POLL, signal);
     this.#started = true;
   }
 
@@ -96,8 +98,8 @@ export class LiveGateways {
     return this.#queue(async () => {
       if (this.#closed.signal.aborted) return;
       for (const { personal } of this.#gateways.values()) await personal.sweep();
-      // A full disk stops reports, but must not stop changes from being read.
-      await this.#report().finally(() => this.#catchUp());
+      await this.#catchUp();
+      await this.#report();
     });
   }
 

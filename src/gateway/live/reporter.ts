@@ -29,20 +29,25 @@ export class Reporter {
     this.#options = options;
   }
 
-  /** Writes what has changed, in one transaction, and now and then that the rest still holds. */
-  async report(healths: readonly Health[]): Promise<void> {
+  /**
+   * Writes what has changed, in one transaction, and now and then that the rest still holds.
+   * It waits while the gateway is past `revision`, as a server may have been replaced or removed.
+   */
+  async report(revision: string, healths: readonly Health[]): Promise<void> {
     const { db, now, gatewayId } = this.#options;
     const at = now();
     const isBeat = at - this.#beatAt >= HEARTBEAT;
     const due = healths.filter((health) => isBeat || this.#isNews(health));
     if (due.length === 0) return;
 
-    await write(db, async (tx) => {
-      const gateway = tx.selectFrom("gateways").select("id").where("id", "=", gatewayId);
-      if (!(await gateway.executeTakeFirst())) return;
+    const saved = await write(db, async (tx) => {
+      const gateway = tx.selectFrom("gateways").select("revision").where("id", "=", gatewayId);
+      if ((await gateway.executeTakeFirst())?.revision !== revision) return false;
       for (const health of due) await this.#save(tx, health, at);
       if (await approveFirstLists(tx, gatewayId)) await markChanged(tx, gatewayId);
+      return true;
     });
+    if (!saved) return;
     for (const health of due) this.#reported.set(health.server, health);
     if (isBeat) this.#beatAt = at;
   }
