@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { AuditEntry } from "../gateway/control/audit.ts";
-import { OUTCOMES, readAuditLog } from "../gateway/manage/audit-trail.ts";
+import type { AuditEntry } from "../gateway/activity/audit-log.ts";
+import { OUTCOMES, readAuditLog } from "../gateway/activity/read-audit-log.ts";
 import { isoTime } from "../platform/clock.ts";
 import { asOperator } from "./operator.ts";
 import { oneOf, wholeNumber } from "./options.ts";

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { pino } from "pino";
 import { expect } from "vitest";
-import { readAuditLog } from "../../src/gateway/manage/audit-trail.ts";
+import { readAuditLog } from "../../src/gateway/activity/read-audit-log.ts";
 import { removeGateway } from "../../src/gateway/manage/lifecycle.ts";
 import { DAY } from "../../src/platform/clock.ts";
 import { says, startUpstream } from "../support/upstreams.ts";

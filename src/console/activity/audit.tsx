@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { z } from "zod";
-import type { AuditEntry } from "../../gateway/control/audit.ts";
-import { OUTCOMES, readAuditLog } from "../../gateway/manage/audit-trail.ts";
+import type { AuditEntry } from "../../gateway/activity/audit-log.ts";
+import { OUTCOMES, readAuditLog } from "../../gateway/activity/read-audit-log.ts";
 import { listGateways } from "../../gateway/manage/lifecycle.ts";
 import {
   Badge,

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { AuditEntry } from "../../gateway/control/audit.ts";
+import type { AuditEntry } from "../../gateway/activity/audit-log.ts";
 import { DEFAULT_GATEWAY, type Gateway } from "../../gateway/gateways.ts";
 import { Button, Page, type PublicVisit, Select, useView } from "../kit/index.ts";
 

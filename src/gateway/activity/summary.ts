@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Db } from "../../storage/database.ts";
-import type { AuditEntry } from "../control/audit.ts";
 import { type Operator, requireAdmin } from "../manage/operator.ts";
+import type { AuditEntry } from "./audit-log.ts";
 
 /** Of tool definitions as JSON, in o200k. Counting tokens on every request would be too slow. */
 const BYTES_PER_TOKEN = 4.3;

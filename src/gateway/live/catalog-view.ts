@@ -1,9 +1,9 @@
 import { type Catalog, createCatalog, type Source } from "../../mcp/catalog.ts";
 import type { CatalogTool } from "../../mcp/tool.ts";
 import { sameItems } from "../../platform/lists.ts";
-import { type Approvals, fingerprintOf } from "../control/approvals.ts";
-import { allowsReading, exclusionOf, mayAllowAny, type Policy } from "../control/policy.ts";
 import { reconnectName } from "../personal/reconnect.ts";
+import { type Approvals, fingerprintOf } from "../visibility/approvals.ts";
+import { allowsReading, exclusionOf, mayAllowAny, type Policy } from "../visibility/policy.ts";
 
 /** All that decides which tools a gateway shows, apart from what its servers list. */
 export interface Rules {

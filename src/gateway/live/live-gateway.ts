@@ -5,12 +5,12 @@ import { messageOf } from "../../platform/errors.ts";
 import type { Keyring } from "../../platform/keyring.ts";
 import { oncePer } from "../../platform/memo.ts";
 import type { Db } from "../../storage/database.ts";
-import { type Approvals, readApprovals } from "../control/approvals.ts";
 import type { Gateway } from "../gateways.ts";
 import { type PersonalOptions, PersonalServers } from "../personal/live/personal-servers.ts";
 import { type SealedServer, sealedServers, unseal } from "../server-store.ts";
 import { DEFAULT_TIMING, type ServerConfig } from "../upstreams/config.ts";
 import { Upstreams, type UpstreamsOptions } from "../upstreams/upstreams.ts";
+import { type Approvals, readApprovals } from "../visibility/approvals.ts";
 import { CatalogView, type Rules } from "./catalog-view.ts";
 import { Reporter } from "./reporter.ts";
 

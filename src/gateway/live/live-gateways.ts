@@ -4,7 +4,7 @@ import { messageOf } from "../../platform/errors.ts";
 import { reportFailure } from "../../platform/log.ts";
 import { DEFAULT_GATEWAY, type Gateway } from "../gateways.ts";
 import type { PersonalServers } from "../personal/live/personal-servers.ts";
-import { pause } from "../upstreams/timers.ts";
+import { pause } from "../timers.ts";
 import { LiveGateway, type LiveOptions } from "./live-gateway.ts";
 
 /** Between looks at the database for changes that no request has brought to light. */

@@ -1,10 +1,10 @@
 import type { Source } from "../../mcp/catalog.ts";
 import { type Clock, SECOND } from "../../platform/clock.ts";
 import { type Db, type Tx, write } from "../../storage/database.ts";
-import { approveFirstLists } from "../control/approvals.ts";
 import { markChanged } from "../gateways.ts";
 import type { ServerConfig } from "../upstreams/config.ts";
 import type { Health } from "../upstreams/upstreams.ts";
+import { approveFirstLists } from "../visibility/approvals.ts";
 
 const HEARTBEAT = 30 * SECOND;
 

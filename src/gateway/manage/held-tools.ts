@@ -3,7 +3,7 @@ import type { ToolDefinition } from "../../mcp/tool.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { canonicalJson } from "../../platform/json.ts";
 import type { Db } from "../../storage/database.ts";
-import { fingerprintOf, readApprovals, saveApprovals } from "../control/approvals.ts";
+import { fingerprintOf, readApprovals, saveApprovals } from "../visibility/approvals.ts";
 import { changeGateway, inspectGateway, type Operator } from "./operator.ts";
 
 export interface HeldTool {

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { Refusal } from "../../platform/errors.ts";
 import { type Tx, write } from "../../storage/database.ts";
-import { approveFirstLists } from "../control/approvals.ts";
 import { DEFAULT_GATEWAY, findGateway, type Gateway, gatewaysOpenTo } from "../gateways.ts";
+import { approveFirstLists } from "../visibility/approvals.ts";
 import { changeGateway, type Operator, requireAdmin } from "./operator.ts";
 import { DEFAULT_SETTINGS, type GatewaySettings, settle, validId } from "./settings.ts";
 

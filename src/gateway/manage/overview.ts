@@ -1,10 +1,10 @@
 import type { Selectable } from "kysely";
 import type { Tables } from "../../storage/tables/index.ts";
 import { WORKSPACE_SOURCE } from "../../workspace/tools.ts";
-import { type Exclusion, exclusionOf, type JudgedTool, namesTool } from "../control/policy.ts";
 import type { Gateway } from "../gateways.ts";
 import { REPORT_LIFETIME } from "../live/reporter.ts";
 import { type SealedServer, sealedServers, unseal } from "../server-store.ts";
+import { type Exclusion, exclusionOf, type JudgedTool, namesTool } from "../visibility/policy.ts";
 import { heldTools } from "./held-tools.ts";
 import { membersOf } from "./members.ts";
 import { inspectGateway, type Operator } from "./operator.ts";

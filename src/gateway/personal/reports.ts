@@ -1,8 +1,8 @@
 import { type Tx, write } from "../../storage/database.ts";
-import { approveFirstLists } from "../control/approvals.ts";
-import type { JudgedTool } from "../control/policy.ts";
 import { markChanged } from "../gateways.ts";
 import type { Diagnosis } from "../upstreams/failures.ts";
+import { approveFirstLists } from "../visibility/approvals.ts";
+import type { JudgedTool } from "../visibility/policy.ts";
 import type { PersonalContext, PersonalServer } from "./server.ts";
 
 /**

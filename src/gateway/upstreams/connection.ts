@@ -21,6 +21,7 @@ import type { LocalClient } from "../../mcp/local-client.ts";
 import type { Arguments, Call, ToolResult } from "../../mcp/tool.ts";
 import { MINUTE, SECOND } from "../../platform/clock.ts";
 import { PRODUCT } from "../../platform/package.ts";
+import { deadline, pause } from "../timers.ts";
 import type { ServerConfig, Timing } from "./config.ts";
 import {
   deniesSession,
@@ -35,7 +36,6 @@ import type { Opening } from "./openings.ts";
 import { answerQuestions } from "./questions.ts";
 import { relayed, relayedResult } from "./result.ts";
 import { ProcessTransport } from "./stdio/transport.ts";
-import { deadline, pause } from "./timers.ts";
 
 /** Node and proxies drop a stream that is silent for long, and the older transport has only one. */
 const KEEP_ALIVE = MINUTE;

@@ -1,6 +1,6 @@
 import type { Client, RequestOptions, Transport } from "@modelcontextprotocol/client";
 import { z } from "zod";
-import { deadline } from "./timers.ts";
+import { deadline } from "../timers.ts";
 
 const MOST_ENTRIES = 10_000;
 const MOST_PAGES = 1000;

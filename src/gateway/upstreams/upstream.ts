@@ -7,6 +7,7 @@ import { SECOND } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Log } from "../../platform/log.ts";
 import { shorten } from "../../platform/text.ts";
+import { deadline, pause } from "../timers.ts";
 import type { ServerConfig, Timing } from "./config.ts";
 import { Connection } from "./connection.ts";
 import { type Diagnosis, diagnose, NotSent, SessionExpired, StreamEnded } from "./failures.ts";
@@ -14,7 +15,6 @@ import { UpstreamLibrary } from "./library/library.ts";
 import { type Opening, tryOpenings } from "./openings.ts";
 import { createRedact, type Redact } from "./redact.ts";
 import { provedToBeUs } from "./self.ts";
-import { deadline, pause } from "./timers.ts";
 import { ToolSet } from "./tool-set.ts";
 
 export interface UpstreamOptions {

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { readAuditLog } from "../../../src/gateway/manage/audit-trail.ts";
+import { readAuditLog } from "../../../src/gateway/activity/read-audit-log.ts";
 import { createGateway, updateGateway } from "../../../src/gateway/manage/lifecycle.ts";
 import { addServer } from "../../../src/gateway/manage/servers.ts";
 import { press } from "../../support/browser.ts";

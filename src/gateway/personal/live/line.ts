@@ -2,7 +2,7 @@ import { reportFailure } from "../../../platform/log.ts";
 import { Upstream, type UpstreamOptions } from "../../upstreams/upstream.ts";
 import type { PersonalContext } from "../server.ts";
 import type { Access } from "./access.ts";
-import type { Occupant, ProcessCap } from "./processes.ts";
+import type { Occupant, ProcessCap } from "./process-cap.ts";
 
 export interface LineOptions extends UpstreamOptions, Pick<PersonalContext, "now"> {
   /** Absent for a server that is no process of ours. */

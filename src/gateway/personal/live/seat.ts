@@ -10,8 +10,8 @@ import {
 import { DAY, SECOND } from "../../../platform/clock.ts";
 import { messageOf, Refusal } from "../../../platform/errors.ts";
 import { sameItems } from "../../../platform/lists.ts";
-import { fingerprintOf } from "../../control/approvals.ts";
 import type { Upstream, UpstreamOptions } from "../../upstreams/upstream.ts";
+import { fingerprintOf } from "../../visibility/approvals.ts";
 import { Lapsed } from "../keeper.ts";
 import { reconnectHint, reconnectRefusal, reconnectTool } from "../reconnect.ts";
 import type { PersonalContext } from "../server.ts";
@@ -19,7 +19,7 @@ import { type Connected, type Standing, updateCredential } from "../store.ts";
 import { type Access, accessFor } from "./access.ts";
 import { Line } from "./line.ts";
 import { type ListedTool, type Listing, listedTool, readListing, saveListing } from "./listing.ts";
-import type { ProcessCap } from "./processes.ts";
+import type { ProcessCap } from "./process-cap.ts";
 
 /** How long requests wait for a user's first list of tools. */
 const FIRST_LIST_GRACE = 5 * SECOND;

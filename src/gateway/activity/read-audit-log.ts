@@ -1,5 +1,5 @@
-import type { AuditEntry } from "../control/audit.ts";
-import { type Operator, requireAdmin } from "./operator.ts";
+import { type Operator, requireAdmin } from "../manage/operator.ts";
+import type { AuditEntry } from "./audit-log.ts";
 
 export const OUTCOMES = [
   "ok",
