@@ -2,8 +2,8 @@ import { createToken } from "../src/accounts/tokens.ts";
 import { startApp } from "../src/app.ts";
 import { createLog } from "../src/platform/log.ts";
 import { readSettings } from "../src/platform/settings.ts";
+import { createAccount } from "../src/workspace/account/lifecycle.ts";
 import type { Context, Workspace } from "../src/workspace/context.ts";
-import { createAccount } from "../src/workspace/sharing/invitations.ts";
 import { environment, type Install } from "./served.ts";
 
 /** Opens an install's data here, to set a scene that would be slow to set through the server. */

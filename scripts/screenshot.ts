@@ -6,7 +6,7 @@ import sharp from "sharp";
 import { startSession } from "../src/accounts/sessions.ts";
 import { cookieName } from "../src/console/kit/cookies.ts";
 import { packagePath } from "../src/platform/package.ts";
-import { createAccount } from "../src/workspace/sharing/invitations.ts";
+import { createAccount } from "../src/workspace/account/lifecycle.ts";
 import { withWorkspace } from "./in-process.ts";
 import { emptyInstall, inScene } from "./scene.ts";
 import { command, type Install, serve, untilReady } from "./served.ts";

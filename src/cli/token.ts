@@ -7,7 +7,7 @@ import { isoTime } from "../platform/clock.ts";
 import { Refusal } from "../platform/errors.ts";
 import type { Db } from "../storage/database.ts";
 import type { Voice } from "../storage/tables/agents.ts";
-import { createAgentToken } from "../workspace/agents/sharing/tokens.ts";
+import { createAgentToken } from "../workspace/agents/tokens.ts";
 import { VOICES } from "../workspace/bylines.ts";
 import { withDatabase } from "./store.ts";
 import { table } from "./table.ts";

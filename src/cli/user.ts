@@ -4,7 +4,7 @@ import { listUsers, PLANS, type User, type UserChanges, userByEmail } from "../a
 import { messageOf, Refusal } from "../platform/errors.ts";
 import { createLog } from "../platform/log.ts";
 import { DEFAULT_PORT } from "../platform/settings.ts";
-import { changeAccount, createAccount } from "../workspace/sharing/invitations.ts";
+import { changeAccount, createAccount } from "../workspace/account/lifecycle.ts";
 import { settingsFor, withDatabase } from "./store.ts";
 import { table } from "./table.ts";
 

@@ -3,7 +3,11 @@ import type { Context } from "koa";
 import { Refusal } from "../platform/errors.ts";
 import { isJsonObject } from "../platform/json.ts";
 import type { Workspace } from "../workspace/context.ts";
-import { type Account, admitPortal, type Portal } from "../workspace/helpdesk/portal/access.ts";
+import {
+  admitPortal,
+  type ClientAccount,
+  type Portal,
+} from "../workspace/helpdesk/portal/access.ts";
 import {
   listHelpdesks,
   listRequests,
@@ -56,7 +60,7 @@ async function portalOf(workspace: Workspace, ctx: Context): Promise<Portal> {
   throw new HttpError(401, advice, { "WWW-Authenticate": "Bearer" });
 }
 
-function accountOf(portal: Portal, ctx: Context): Account {
+function accountOf(portal: Portal, ctx: Context): ClientAccount {
   const accountRef = ctx.get("X-OMR-Requester-Scope");
   if (accountRef && accountRef.length <= SCOPE_LENGTH) return { ...portal, accountRef };
   throw new Refusal(

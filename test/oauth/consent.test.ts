@@ -1,6 +1,6 @@
 import { describe, expect } from "vitest";
 import { HOUR } from "../../src/platform/clock.ts";
-import { changeAccount } from "../../src/workspace/sharing/invitations.ts";
+import { changeAccount } from "../../src/workspace/account/lifecycle.ts";
 import {
   expectAccessible,
   press,

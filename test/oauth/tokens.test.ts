@@ -4,7 +4,7 @@ import { ownerAccount, removeUser } from "../../src/accounts/users.ts";
 import { createGateway, removeGateway } from "../../src/gateway/manage/lifecycle.ts";
 import { addMembers, removeMembers } from "../../src/gateway/manage/members.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/platform/clock.ts";
-import { changeAccount } from "../../src/workspace/sharing/invitations.ts";
+import { changeAccount } from "../../src/workspace/account/lifecycle.ts";
 import { statusAt, test } from "./client.ts";
 
 const REFUSED = { error: "invalid_grant" };

@@ -3,7 +3,7 @@ import { text } from "node:stream/consumers";
 import { sql } from "kysely";
 import { describe, expect } from "vitest";
 import { revokeToken } from "../../src/accounts/tokens.ts";
-import { changeAccount } from "../../src/workspace/sharing/invitations.ts";
+import { changeAccount } from "../../src/workspace/account/lifecycle.ts";
 import { test } from "../support/app.ts";
 import { REDIS_URL } from "../support/storage.ts";
 

@@ -3,7 +3,7 @@ import { createToken } from "../../src/accounts/tokens.ts";
 import { startApp } from "../../src/app.ts";
 import { createLog } from "../../src/platform/log.ts";
 import { readSettings } from "../../src/platform/settings.ts";
-import { createAccount } from "../../src/workspace/sharing/invitations.ts";
+import { createAccount } from "../../src/workspace/account/lifecycle.ts";
 import { TestClient } from "./client.ts";
 import { createStorage } from "./storage.ts";
 

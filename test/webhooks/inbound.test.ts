@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { changeAccount } from "../../src/workspace/sharing/invitations.ts";
+import { changeAccount } from "../../src/workspace/account/lifecycle.ts";
 import { test as base } from "../support/app.ts";
 import { bodiesOn, getBlip, grant, seedRadar, UNUSED_ID } from "../workspace/scene.ts";
 

@@ -1,8 +1,8 @@
 import { expect } from "vitest";
+import { createAccount } from "../../src/workspace/account/lifecycle.ts";
 import { capture } from "../../src/workspace/blips/capture.ts";
 import { openDestination } from "../../src/workspace/blips/open.ts";
 import { transact } from "../../src/workspace/context.ts";
-import { createAccount } from "../../src/workspace/sharing/invitations.ts";
 import { test } from "../support/app.ts";
 import { bodiesOn, editBlip, getBlip, grant, seedBlip, seedRadar } from "./scene.ts";
 

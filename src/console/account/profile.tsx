@@ -2,7 +2,7 @@ import { z } from "zod";
 import { hasPassword } from "../../accounts/passwords.ts";
 import { countOtherSessions, endOtherSessions } from "../../accounts/sessions.ts";
 import { changePassword } from "../../accounts/sign-in.ts";
-import { changeAccount } from "../../workspace/sharing/invitations.ts";
+import { changeAccount } from "../../workspace/account/lifecycle.ts";
 import { signIn } from "../kit/cookies.ts";
 import {
   ActionButton,

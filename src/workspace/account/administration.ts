@@ -6,7 +6,7 @@ import { NotFound, Refusal } from "../../platform/errors.ts";
 import { write } from "../../storage/database.ts";
 import { requirePerson } from "../access/policy.ts";
 import type { Context } from "../context.ts";
-import { changeAccount, createAccount } from "../sharing/invitations.ts";
+import { changeAccount, createAccount } from "./lifecycle.ts";
 import { type Removal, removeAccount } from "./removal.ts";
 
 // What one administrator may do to another account. The command line is under none of these rules.

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { scopesWithin } from "../../accounts/scopes.ts";
-import { presentBinding } from "../agents/sharing/tokens.ts";
+import { presentBinding } from "../agents/tokens.ts";
 import { defineTool } from "../define-tool.ts";
 
 export const whoami = defineTool({

@@ -4,7 +4,7 @@ import type { Context } from "../context.ts";
 import type { Radar } from "../model.ts";
 import { normalizeTag } from "../tags.ts";
 
-export interface Topic {
+interface NamedTopic {
   id: string;
   name: string;
   slug: string;
@@ -15,7 +15,7 @@ export interface Topic {
 /** All that one caller can name in a search. What is hidden from them is simply not here. */
 export interface Directory {
   radars: Radar[];
-  topics: Topic[];
+  topics: NamedTopic[];
   people: Person[];
 }
 
@@ -26,8 +26,8 @@ export async function directoryOf(context: Context): Promise<Directory> {
   return { radars: readable, topics, people: await readersOf(context.db, ids) };
 }
 
-async function topicsOf(context: Context, readable: Radar[]): Promise<Topic[]> {
-  const topics = new Map<string | null, Topic>();
+async function topicsOf(context: Context, readable: Radar[]): Promise<NamedTopic[]> {
+  const topics = new Map<string | null, NamedTopic>();
   for (const { id, name } of await readableTopics(context)) {
     topics.set(id, { id, name, slug: normalizeTag(name) || "topic", radarIds: [] });
   }

@@ -1,35 +1,11 @@
-import {
-  addUser,
-  type NewUser,
-  type User,
-  type UserChanges,
-  updateUser,
-} from "../../accounts/users.ts";
-import { type Db, type Tx, write } from "../../storage/database.ts";
-
-// An administrator who gives an account an address vouches for it, so its invitations are redeemed.
-
-export function createAccount(db: Db, details: NewUser): Promise<User> {
-  return write(db, async (tx) => {
-    const user = await addUser(tx, details);
-    await redeemInvitations(tx, user);
-    return user;
-  });
-}
-
-export function changeAccount(db: Db, email: string, changes: UserChanges): Promise<User> {
-  return write(db, async (tx) => {
-    const user = await updateUser(tx, email, changes);
-    if (changes.email !== undefined) await redeemInvitations(tx, user);
-    return user;
-  });
-}
+import type { User } from "../../accounts/users.ts";
+import type { Tx } from "../../storage/database.ts";
 
 /**
  * Only for an address that is known to be this person's. An account that changes its address may
  * already own or hold what it was invited to, and then keeps the stronger role.
  */
-async function redeemInvitations(tx: Tx, user: User): Promise<void> {
+export async function redeemInvitations(tx: Tx, user: User): Promise<void> {
   await joinRadars(tx, user);
   await joinTopics(tx, user);
 }

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { changeAccount } from "../../../src/workspace/sharing/invitations.ts";
+import { changeAccount } from "../../../src/workspace/account/lifecycle.ts";
 import {
   expectAccessible,
   press,

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { enterByLink } from "../../../src/accounts/sign-in.ts";
 import { createSignInLink } from "../../../src/accounts/sign-in-links.ts";
-import { changeAccount } from "../../../src/workspace/sharing/invitations.ts";
+import { changeAccount } from "../../../src/workspace/account/lifecycle.ts";
 import { press } from "../../support/browser.ts";
 
 export const PASSWORD = "correct horse café";

@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished } from "vitest";
 import { SESSION_LIFE } from "../../../src/accounts/sessions.ts";
 import { DAY, HOUR } from "../../../src/platform/clock.ts";
-import { changeAccount } from "../../../src/workspace/sharing/invitations.ts";
+import { changeAccount } from "../../../src/workspace/account/lifecycle.ts";
 import { expectAccessible, press, screenshot, sessionCookie, test } from "../../support/browser.ts";
 import { NO_NGINX, reserveNginx } from "../../support/nginx.ts";
 import { startSmtp } from "../../support/smtp.ts";

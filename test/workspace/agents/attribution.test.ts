@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { archiveAgent, deleteAgent } from "../../../src/workspace/agents/definition/service.ts";
-import { listAgentTokens } from "../../../src/workspace/agents/sharing/tokens.ts";
+import { listAgentTokens } from "../../../src/workspace/agents/tokens.ts";
 import { editBlip, getBlip, grant, seedBlip, seedComment, seedRadar } from "../scene.ts";
 import { bind, handOver, seedAgent, test } from "./scene.ts";
 

@@ -1,6 +1,6 @@
 import { acceptAgent } from "../../../src/workspace/agents/sharing/acceptance.ts";
 import { shareAgent } from "../../../src/workspace/agents/sharing/shares.ts";
-import { createAgentToken } from "../../../src/workspace/agents/sharing/tokens.ts";
+import { createAgentToken } from "../../../src/workspace/agents/tokens.ts";
 import { test as base } from "../../support/app.ts";
 
 export const NO_AGENT = "Not found: no such agent (list_agents gives valid ids).";

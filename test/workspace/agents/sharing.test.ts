@@ -21,7 +21,7 @@ import {
   transferAgent,
   unshareAgent,
 } from "../../../src/workspace/agents/sharing/shares.ts";
-import { createAgentToken, listAgentTokens } from "../../../src/workspace/agents/sharing/tokens.ts";
+import { createAgentToken, listAgentTokens } from "../../../src/workspace/agents/tokens.ts";
 import { seedTopic } from "../sharing/scene.ts";
 import {
   bind,

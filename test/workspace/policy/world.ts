@@ -1,3 +1,4 @@
+import { createAccount } from "../../../src/workspace/account/lifecycle.ts";
 import { createBlip } from "../../../src/workspace/blips/capture.ts";
 import { createComment } from "../../../src/workspace/comments/service.ts";
 import { createDashboard } from "../../../src/workspace/dashboards/service.ts";
@@ -5,7 +6,6 @@ import { setReceiver } from "../../../src/workspace/helpdesk/delivery.ts";
 import { enrolRadar } from "../../../src/workspace/helpdesk/enrolments.ts";
 import { createIntegration } from "../../../src/workspace/helpdesk/integrations.ts";
 import { createRadar, deleteRadar, updateRadar } from "../../../src/workspace/radars/service.ts";
-import { createAccount } from "../../../src/workspace/sharing/invitations.ts";
 import { setVisibility } from "../../../src/workspace/sharing/publishing.ts";
 import { removeRadarMember, shareRadar } from "../../../src/workspace/sharing/radar-grants.ts";
 import { removeTopicMember, shareTopic } from "../../../src/workspace/sharing/topic-members.ts";

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { userByEmail } from "../../../src/accounts/users.ts";
-import { changeAccount } from "../../../src/workspace/sharing/invitations.ts";
+import { changeAccount } from "../../../src/workspace/account/lifecycle.ts";
 import { revokeRadarInvite } from "../../../src/workspace/sharing/radar-grants.ts";
 import { test } from "../../support/cli.ts";
 import { seedRadar } from "../scene.ts";

@@ -6,7 +6,7 @@ import {
   createAgentToken,
   listAgentTokens,
   revokeAgentToken,
-} from "../../../workspace/agents/sharing/tokens.ts";
+} from "../../../workspace/agents/tokens.ts";
 import { VOICES } from "../../../workspace/bylines.ts";
 import { uuid } from "../../../workspace/fields.ts";
 import {

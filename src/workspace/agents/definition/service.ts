@@ -20,7 +20,7 @@ import { parseHarness } from "../profiles/harnesses.ts";
 import { permittedSettings, saveProfile } from "../profiles/service.ts";
 import { addVersion } from "../prompts/service.ts";
 import { provenanceOf } from "../provenance.ts";
-import { revokeAgentTokens } from "../sharing/tokens.ts";
+import { revokeAgentTokens } from "../tokens.ts";
 
 const AGENT_LIMIT = 100;
 

@@ -9,8 +9,8 @@ import { requirePlace } from "../definition/service.ts";
 import type { Agent, Levels } from "../model.ts";
 import { splitPermissive } from "../profiles/harnesses.ts";
 import { profilesOf, saveProfile } from "../profiles/service.ts";
+import { revokeAgentTokens } from "../tokens.ts";
 import { dropRecipient, recordShare, saveAcceptance } from "./acceptance.ts";
-import { revokeAgentTokens } from "./tokens.ts";
 
 // An owner's decisions on who else has an agent.
 

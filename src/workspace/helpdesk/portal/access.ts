@@ -19,7 +19,7 @@ export interface Portal extends Context {
 }
 
 /** A call for one of the portal's client accounts, which sees only its own requests. */
-export interface Account extends Portal {
+export interface ClientAccount extends Portal {
   accountRef: string;
 }
 
@@ -82,7 +82,7 @@ export async function openHelpdesk({ db, integration }: Portal, ref: string): Pr
 }
 
 /** Another account's request, and one out of reach, read as one that never existed. */
-export async function openRequest(account: Account, ref: string): Promise<OpenRequest> {
+export async function openRequest(account: ClientAccount, ref: string): Promise<OpenRequest> {
   const { db, integration, accountRef } = account;
   const { data: blipId } = uuid.safeParse(ref);
   const request =

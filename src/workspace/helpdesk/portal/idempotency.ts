@@ -9,12 +9,12 @@ export const KEY_LIFE = DAY;
 const KEY_LENGTH = 128;
 
 /** A write's `Idempotency-Key`, with what the write asks for. */
-export interface Ticket {
+export interface KeyedWrite {
   key: string;
   inputHash: string;
 }
 
-export function ticketFor(key: string, input: object): Ticket {
+export function keyedWrite(key: string, input: object): KeyedWrite {
   if (key.length === 0 || key.length > KEY_LENGTH) {
     throw new Refusal(`An Idempotency-Key has 1 to ${KEY_LENGTH} characters.`);
   }
@@ -24,7 +24,7 @@ export function ticketFor(key: string, input: object): Ticket {
 /** The id of what an earlier write with this key made. */
 export async function madeBefore(
   { db, now, integration }: Portal,
-  { key, inputHash }: Ticket,
+  { key, inputHash }: KeyedWrite,
 ): Promise<string | undefined> {
   const earlier = await db
     .selectFrom("idempotencyKeys")
@@ -38,7 +38,7 @@ export async function madeBefore(
 
 export async function noteMade(
   { db, now, integration }: Portal & { db: Tx },
-  { key, inputHash }: Ticket,
+  { key, inputHash }: KeyedWrite,
   resourceId: string,
 ): Promise<void> {
   const made = { inputHash, resourceId, createdAt: now() };

@@ -9,8 +9,8 @@ import { CLIENT_STATUSES } from "../../radars/lanes.ts";
 import { laneIdsOf } from "../../radars/templates.ts";
 import { eventsAfter } from "../event-log.ts";
 import { type ClientStatus, clientStatusOf, reachableRadars } from "../model.ts";
-import { type Account, openHelpdesk, openRequest, type Portal } from "./access.ts";
-import { presentReply, presentRequest, presentSummary } from "./shapes.ts";
+import { type ClientAccount, openHelpdesk, openRequest, type Portal } from "./access.ts";
+import { presentReply, presentRequest, presentSummary } from "./presenter.ts";
 
 const THREAD_PAGE = 100;
 
@@ -42,7 +42,7 @@ export async function listHelpdesks({ db, integration }: Portal): Promise<object
 
 /** The most recently updated first. */
 export async function listRequests(
-  account: Account,
+  account: ClientAccount,
   radarRef: string,
   query: JsonObject,
 ): Promise<Page<object>> {
@@ -78,7 +78,7 @@ function hasStatus(radar: Radar, status: ClientStatus): Expression<SqlBool> {
 
 /** With the replies that the client can see, in the order in which they could first see them. */
 export async function readRequest(
-  account: Account,
+  account: ClientAccount,
   requestRef: string,
   query: JsonObject,
 ): Promise<object> {

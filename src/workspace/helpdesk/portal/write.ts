@@ -11,9 +11,9 @@ import { loadComment } from "../../comments/service.ts";
 import { insertComment } from "../../comments/store.ts";
 import { type Change, transact } from "../../context.ts";
 import { clientStatusOf, firstLaneWith } from "../model.ts";
-import { type Account, type OpenRequest, openHelpdesk, openRequest } from "./access.ts";
-import { madeBefore, noteMade, ticketFor } from "./idempotency.ts";
-import { presentReply, presentRequest } from "./shapes.ts";
+import { type ClientAccount, type OpenRequest, openHelpdesk, openRequest } from "./access.ts";
+import { keyedWrite, madeBefore, noteMade } from "./idempotency.ts";
+import { presentReply, presentRequest } from "./presenter.ts";
 
 const WRITES = { name: "portal-writes", uses: 60, perSeconds: 3600 };
 
@@ -39,7 +39,11 @@ export interface Post {
   idempotencyKey: string | undefined;
 }
 
-export async function fileRequest(account: Account, radarRef: string, post: Post): Promise<object> {
+export async function fileRequest(
+  account: ClientAccount,
+  radarRef: string,
+  post: Post,
+): Promise<object> {
   const input = parseArguments(newRequest, post.body);
   const { title, body, requester } = input;
   const id = await writeOnce(account, post, { ...input, to: radarRef }, async (change) => {
@@ -64,7 +68,11 @@ export async function fileRequest(account: Account, radarRef: string, post: Post
   return { request: presentRequest(await openRequest(account, id)) };
 }
 
-export async function addReply(account: Account, requestRef: string, post: Post): Promise<object> {
+export async function addReply(
+  account: ClientAccount,
+  requestRef: string,
+  post: Post,
+): Promise<object> {
   const input = parseArguments(newReply, post.body);
   await openRequest(account, requestRef);
   const id = await writeOnce(account, post, { ...input, to: requestRef }, async (change) => {
@@ -103,17 +111,17 @@ async function endWait(change: Change, { blip, radar }: OpenRequest): Promise<vo
 
 /** Answers the id of what `make` made, now or on an earlier call with the same key. */
 async function writeOnce(
-  account: Account,
+  account: ClientAccount,
   { idempotencyKey }: Post,
   input: Written & { to: string },
-  make: (change: Account & Change) => Promise<string>,
+  make: (change: ClientAccount & Change) => Promise<string>,
 ): Promise<string> {
   const { integration, accountRef } = account;
   if (input.requester.accountRef !== accountRef) {
     throw new Refusal("requester.accountRef must equal the X-OMR-Requester-Scope header.");
   }
-  const ticket = idempotencyKey === undefined ? undefined : ticketFor(idempotencyKey, input);
-  const repeated = ticket && (await madeBefore(account, ticket));
+  const keyed = idempotencyKey === undefined ? undefined : keyedWrite(idempotencyKey, input);
+  const repeated = keyed && (await madeBefore(account, keyed));
   if (repeated) return repeated;
   const inWords = `${WRITES.uses} writes an hour for one client account`;
   await requireRate(account.rateLimit(WRITES), `${integration.id}:${accountRef}`, inWords);
@@ -121,10 +129,10 @@ async function writeOnce(
   return transact(account, async (bare) => {
     const change = { ...bare, integration, accountRef };
     // A twin of this call may have been saved since the look above.
-    const twin = ticket && (await madeBefore(change, ticket));
+    const twin = keyed && (await madeBefore(change, keyed));
     if (twin) return twin;
     const id = await make(change);
-    if (ticket) await noteMade(change, ticket, id);
+    if (keyed) await noteMade(change, keyed, id);
     return id;
   });
 }
