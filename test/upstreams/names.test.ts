@@ -40,6 +40,13 @@ test("namesakes are all reachable, shadow nothing, and rename nothing", async ({
   expect(await client.call("whoami")).toMatchObject({ email: client.user.email });
 });
 
+test("a name with a million accents on one letter gets its alias", () => {
+  // Sorting these into their canonical order would take many minutes.
+  const accents = "\u0301".repeat(500_000) + "\u0316".repeat(500_000);
+
+  expect(listedName("wiki", `re${accents}ad`)).toMatch(/^wiki__read_\w{8}$/);
+});
+
 test("any two different tools get different names that clients accept", () => {
   const part = fc.oneof(
     fc.string({ unit: fc.constantFrom("a", "_", ".", "1"), minLength: 1, maxLength: 3 }),

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { normalized } from "../../platform/text.ts";
 
 /** Model APIs take 64 characters, of which a client spends 12 on `mcp__radar__`. */
 const LONGEST_NAME = 52;
@@ -30,6 +31,6 @@ export function alias(server: string, tool: string): string {
 }
 
 function readable(name: string): string {
-  const unaccented = name.normalize("NFKD").replace(/\p{Mark}/gu, "");
+  const unaccented = normalized(name, "NFKD").replace(/\p{Mark}/gu, "");
   return unaccented.replace(/[^a-z\d-]+/gi, "_").replace(/^_|_$/g, "");
 }
