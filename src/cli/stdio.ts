@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, Option } from "commander";
 import type { App } from "../app.ts";
 import { parseBudget } from "../discovery/budget/budget.ts";
 import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
+import { waitAtMost } from "../gateway/timers.ts";
 import type { Door } from "../mcp/door.ts";
 import { LocalClient } from "../mcp/local-client.ts";
 import { SECOND } from "../platform/clock.ts";
@@ -49,9 +49,7 @@ async function serveClient(
   await openDoor();
   if (!full) void app.warmUp();
 
-  const started = client.arrival.then(() =>
-    Promise.race([app.gateways.tried, sleep(START_GRACE, undefined, { ref: false })]),
-  );
+  const started = client.arrival.then(() => waitAtMost(START_GRACE, app.gateways.tried));
   const { serveStdio } = await import("../mcp/adapters/stdio/serve.ts");
   await serveStdio({
     openDoor: () => started.then(openDoor),

@@ -26,3 +26,32 @@ export function deadline(
     },
   };
 }
+
+/** Waits for `work`, but no longer than this. The work goes on, and the wait keeps no process alive. */
+export async function waitAtMost(milliseconds: number, work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise((resolve) => {
+    timer = setTimeout(resolve, milliseconds).unref();
+  });
+  await Promise.race([work, late]).finally(() => clearTimeout(timer));
+}
+
+/** Calls `flush` this often, never twice at once, and a last time on `close`. It must not reject. */
+export function flushEvery(
+  milliseconds: number,
+  flush: () => Promise<void>,
+): { close(): Promise<void> } {
+  let flushing: Promise<void> | undefined;
+  const timer = setInterval(() => {
+    flushing ??= flush().finally(() => {
+      flushing = undefined;
+    });
+  }, milliseconds).unref();
+  return {
+    async close() {
+      clearInterval(timer);
+      await flushing;
+      await flush();
+    },
+  };
+}

@@ -8,7 +8,11 @@ import {
 } from "../../src/gateway/personal/accounts.ts";
 import { WITHOUT_MODEL } from "../support/radar.ts";
 
-export const QUICK = { env: WITHOUT_MODEL, upstreamTiming: { firstRetry: 10, longestRetry: 100 } };
+/** Retries at once, and waits for a first list of tools however busy the machine is. */
+export const QUICK = {
+  env: WITHOUT_MODEL,
+  upstreamTiming: { firstRetry: 10, longestRetry: 100, firstList: 60_000 },
+};
 export const BEARER = { kind: "header", headers: [{ name: "Authorization", scheme: "Bearer" }] };
 
 export async function adminOf(app) {

@@ -7,6 +7,7 @@ import { messageOf } from "../../platform/errors.ts";
 import type { Log } from "../../platform/log.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Tables } from "../../storage/tables/index.ts";
+import { flushEvery } from "../timers.ts";
 
 export type AuditEntry = Tables["auditLog"];
 
@@ -23,8 +24,7 @@ export class AuditLog {
   readonly #now: Clock;
   readonly #log: Log;
   readonly #waiting: AuditEntry[] = [];
-  readonly #timer = setInterval(() => this.#writeIfIdle(), WRITE_DELAY).unref();
-  #writing: Promise<void> | undefined;
+  readonly #writer = flushEvery(WRITE_DELAY, () => this.#writeWaiting());
   #failing = false;
   #dropped = 0;
 
@@ -62,21 +62,13 @@ export class AuditLog {
     };
   }
 
-  async close(): Promise<void> {
-    clearInterval(this.#timer);
-    await this.#writing;
-    await this.#writeWaiting();
+  close(): Promise<void> {
+    return this.#writer.close();
   }
 
   #note(entry: AuditEntry): void {
     if (this.#waiting.length < BACKLOG_LIMIT) this.#waiting.push(entry);
     else this.#dropped++;
-  }
-
-  #writeIfIdle(): void {
-    this.#writing ??= this.#writeWaiting().finally(() => {
-      this.#writing = undefined;
-    });
   }
 
   /** Entries leave the list only once they are stored, so a failure loses none. */

@@ -6,6 +6,7 @@ import type { Log } from "../../platform/log.ts";
 import { oncePer } from "../../platform/memo.ts";
 import { mapInSlices } from "../../platform/slices.ts";
 import { type Db, type Tx, write } from "../../storage/database.ts";
+import { flushEvery } from "../timers.ts";
 import { MISSES_KEPT, type Misses, missedWords, saveMisses } from "./missed-searches.ts";
 
 type Tools = readonly ToolDefinition[];
@@ -36,9 +37,8 @@ const bytesOfAll = oncePer(async (tools: Tools) =>
  */
 export class RadarUsage {
   readonly #options: UsageOptions;
-  readonly #timer = setInterval(() => this.#writeIfIdle(), SECOND).unref();
+  readonly #writer = flushEvery(SECOND, () => this.#write());
   #tallies = new Map<string, Tally>();
-  #writing: Promise<void> | undefined;
 
   constructor(options: UsageOptions) {
     this.#options = options;
@@ -62,10 +62,8 @@ export class RadarUsage {
     if (misses.size < MISSES_KEPT) misses.set(words, (misses.get(words) ?? 0) + 1);
   }
 
-  async close(): Promise<void> {
-    clearInterval(this.#timer);
-    await this.#writing;
-    await this.#write();
+  close(): Promise<void> {
+    return this.#writer.close();
   }
 
   #tallyOf(gatewayId: string): Tally {
@@ -76,12 +74,6 @@ export class RadarUsage {
     };
     this.#tallies.set(gatewayId, tally);
     return tally;
-  }
-
-  #writeIfIdle(): void {
-    this.#writing ??= this.#write().finally(() => {
-      this.#writing = undefined;
-    });
   }
 
   async #write(): Promise<void> {

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { type Catalog, createCatalog, type Source } from "../../mcp/catalog.ts";
 import { type Clock, SECOND } from "../../platform/clock.ts";
 import { messageOf } from "../../platform/errors.ts";
@@ -8,6 +7,7 @@ import type { Db } from "../../storage/database.ts";
 import type { Gateway } from "../gateways.ts";
 import { type PersonalOptions, PersonalServers } from "../personal/live/personal-servers.ts";
 import { type SealedServer, sealedServers, unseal } from "../server-store.ts";
+import { waitAtMost } from "../timers.ts";
 import { DEFAULT_TIMING, type ServerConfig } from "../upstreams/config.ts";
 import { Upstreams, type UpstreamsOptions } from "../upstreams/upstreams.ts";
 import { type Approvals, readApprovals } from "../visibility/approvals.ts";
@@ -134,7 +134,7 @@ export class LiveGateway {
   }
 
   #waitBriefly(started: Promise<void>): void {
-    const grace = Promise.race([started, sleep(CHANGE_GRACE, undefined, { ref: false })]);
+    const grace = waitAtMost(CHANGE_GRACE, started);
     this.#grace = Promise.all([this.#grace, grace]).then(() => {});
   }
 

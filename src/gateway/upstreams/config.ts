@@ -62,6 +62,8 @@ export const DEFAULT_TIMING = {
   relist: 5 * MINUTE,
   /** How long a request waits for a server's lists of resources and prompts. */
   library: 5 * SECOND,
+  /** How long requests wait for a user's first list of tools from a personal server. */
+  firstList: 5 * SECOND,
 };
 
 export type Timing = typeof DEFAULT_TIMING;

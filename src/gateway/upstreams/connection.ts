@@ -1,5 +1,4 @@
 import { once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
 import {
   Client,
   ProtocolError,
@@ -21,7 +20,7 @@ import type { LocalClient } from "../../mcp/local-client.ts";
 import type { Arguments, Call, ToolResult } from "../../mcp/tool.ts";
 import { MINUTE, SECOND } from "../../platform/clock.ts";
 import { PRODUCT } from "../../platform/package.ts";
-import { deadline, pause } from "../timers.ts";
+import { deadline, pause, waitAtMost } from "../timers.ts";
 import type { ServerConfig, Timing } from "./config.ts";
 import {
   deniesSession,
@@ -189,7 +188,7 @@ export class Connection {
     this.#ended.abort();
     if (transport instanceof StreamableHTTPClientTransport) {
       const lastWords = inGoodOrder ? [transport.terminateSession()] : this.#answers;
-      await Promise.race([Promise.allSettled(lastWords), sleep(SECOND, null, { ref: false })]);
+      await waitAtMost(SECOND, Promise.allSettled(lastWords));
     }
     await transport.close();
   }

@@ -1,8 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Source } from "../../mcp/catalog.ts";
 import type { LocalClient } from "../../mcp/local-client.ts";
 import { sameItems } from "../../platform/lists.ts";
 import { type Log, reportFailure } from "../../platform/log.ts";
+import { waitAtMost } from "../timers.ts";
 import { DEFAULT_TIMING, type ServerConfig, type Timing } from "./config.ts";
 import type { Diagnosis } from "./failures.ts";
 import { Upstream } from "./upstream.ts";
@@ -50,10 +50,7 @@ export class Upstreams {
 
     const started = [...this.#running].filter(([server]) => !before.has(server));
     if (started.length > 0) await this.#options.client?.arrival;
-    await Promise.race([
-      Promise.all(started.map(([, { tried }]) => tried)),
-      sleep(this.#timing.firstTry, undefined, { ref: false }),
-    ]);
+    await waitAtMost(this.#timing.firstTry, Promise.all(started.map(([, { tried }]) => tried)));
   }
 
   /** In the order given. The list and each source stay the same objects until they change. */

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { Source } from "../../../mcp/catalog.ts";
 import {
   type Arguments,
@@ -7,9 +6,10 @@ import {
   type ToolResult,
   textOf,
 } from "../../../mcp/tool.ts";
-import { DAY, SECOND } from "../../../platform/clock.ts";
+import { DAY } from "../../../platform/clock.ts";
 import { messageOf, Refusal } from "../../../platform/errors.ts";
 import { sameItems } from "../../../platform/lists.ts";
+import { waitAtMost } from "../../timers.ts";
 import type { Upstream, UpstreamOptions } from "../../upstreams/upstream.ts";
 import { fingerprintOf } from "../../visibility/approvals.ts";
 import { Lapsed } from "../keeper.ts";
@@ -21,8 +21,6 @@ import { Line } from "./line.ts";
 import { type ListedTool, type Listing, listedTool, readListing, saveListing } from "./listing.ts";
 import type { ProcessCap } from "./process-cap.ts";
 
-/** How long requests wait for a user's first list of tools. */
-const FIRST_LIST_GRACE = 5 * SECOND;
 /** A server that nothing has woken for this long is asked for its tools again. */
 const LISTING_LIFE = DAY;
 const SOUNDS_REFUSED =
@@ -77,7 +75,7 @@ export class Seat {
     }
     if (!this.line.isOpen && this.#isListDue()) {
       const listed = this.line.use(() => this.#saving).catch((error) => this.#noteUnlisted(error));
-      this.#firstList = Promise.race([listed, sleep(FIRST_LIST_GRACE, undefined, { ref: false })]);
+      this.#firstList = waitAtMost(this.#options.timing.firstList, listed);
     }
     if (!this.#listing) await this.#firstList;
   }

@@ -1,7 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { METHOD_NOT_FOUND, ProtocolError, SdkHttpError } from "@modelcontextprotocol/client";
 import type { ZodType } from "zod";
 import { nestsDeeperThan } from "../../../platform/json.ts";
+import { waitAtMost } from "../../timers.ts";
 import { NESTING_LIMIT } from "../config.ts";
 
 interface ShelfOptions<Entry> {
@@ -31,10 +31,7 @@ export class Shelf<Entry> {
   /** The last that were read, if the server fails or is slow. */
   async entries(): Promise<Entry[]> {
     if (this.#isStale) {
-      this.#reading ??= Promise.race([
-        this.#read(),
-        sleep(this.#options.patience, undefined, { ref: false }),
-      ]);
+      this.#reading ??= waitAtMost(this.#options.patience, this.#read());
     }
     await this.#reading;
     return this.#entries;
