@@ -3,7 +3,8 @@ import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
 import { type Applied, type ApplyOptions, applyGateways } from "../gateway/manage/apply.ts";
 import { readGatewayFile } from "../gateway/manage/gateway-file.ts";
 import { printable } from "../platform/text.ts";
-import { asOperator, overviewOf, printAdvice } from "./operator.ts";
+import { overviewOf, printAdvice } from "./gateway/overview.ts";
+import { asOperator } from "./operator.ts";
 
 export function applyCommand(program: Command): void {
   program

@@ -5,7 +5,7 @@ import { createLog, type Log } from "../platform/log.ts";
 import type { Settings } from "../platform/settings.ts";
 import { counted } from "../platform/text.ts";
 import type { Manifest } from "../storage/backup/archive.ts";
-import { settingsFor } from "./store.ts";
+import { settingsFor } from "./settings.ts";
 
 export function backupCommands(program: Command): void {
   program

@@ -8,10 +8,10 @@ import { type Imported, type ImportOptions, importServers } from "../gateway/man
 import { openGateway } from "../gateway/manage/operator.ts";
 import { Refusal } from "../platform/errors.ts";
 import { printable } from "../platform/text.ts";
-import { DEFAULT_URL, noteVariables, urlOption } from "./gateway/snippet.ts";
+import { noteVariables, urlOption } from "./gateway/snippet.ts";
 import { asOperator } from "./operator.ts";
 import { clientOption, pairs, repeated } from "./options.ts";
-import { settingsFor } from "./store.ts";
+import { DEFAULT_URL, settingsFor } from "./settings.ts";
 
 interface Options extends ImportOptions {
   client?: Client;

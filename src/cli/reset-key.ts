@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { forgetSharedKey, openSharedKeyring } from "../storage/key-check.ts";
-import { settingsFor, withDatabase } from "./store.ts";
+import { withDatabase } from "./database.ts";
+import { settingsFor } from "./settings.ts";
 
 const CONSEQUENCES = `
 Stop every server first. Accounts, tokens, blips and files are kept. What the old key encrypted,

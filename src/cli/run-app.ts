@@ -3,7 +3,7 @@ import type { App, AppOptions } from "../app.ts";
 import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
 import { UPSTREAM_MARKER } from "../gateway/upstreams/self.ts";
 import { createLog, type LogFormat } from "../platform/log.ts";
-import { settingsFor } from "./store.ts";
+import { settingsFor } from "./settings.ts";
 
 export interface SourceOptions {
   servers?: string;

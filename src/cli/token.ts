@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Actor } from "../accounts/actor.ts";
+import { personActor } from "../accounts/actor.ts";
 import { SCOPES, type Scope } from "../accounts/scopes.ts";
 import { createToken, listTokens, type NewToken, revokeToken } from "../accounts/tokens.ts";
 import { userByEmail } from "../accounts/users.ts";
@@ -9,7 +9,7 @@ import type { Db } from "../storage/database.ts";
 import type { Voice } from "../storage/tables/agents.ts";
 import { createAgentToken } from "../workspace/agents/tokens.ts";
 import { VOICES } from "../workspace/bylines.ts";
-import { withDatabase } from "./store.ts";
+import { withDatabase } from "./database.ts";
 import { table } from "./table.ts";
 
 interface CreateOptions extends NewToken {
@@ -78,7 +78,7 @@ async function create(
 ): Promise<{ secret: string }> {
   const user = await userByEmail(db, email);
   // Whoever runs commands on the data is a person, and may act for any account.
-  const actor: Actor = { user, scope: "radars:manage", connection: null };
+  const actor = personActor(user);
   if (agent !== undefined) return createAgentToken({ db, actor }, agent, token);
   if (token.voices) throw new Refusal("Only an agent's token has voices: add --agent.");
   return createToken(db, user, token);

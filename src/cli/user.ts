@@ -3,9 +3,9 @@ import { createSignInLink } from "../accounts/sign-in-links.ts";
 import { listUsers, PLANS, type User, type UserChanges, userByEmail } from "../accounts/users.ts";
 import { messageOf, Refusal } from "../platform/errors.ts";
 import { createLog } from "../platform/log.ts";
-import { DEFAULT_PORT } from "../platform/settings.ts";
 import { changeAccount, createAccount } from "../workspace/account/lifecycle.ts";
-import { settingsFor, withDatabase } from "./store.ts";
+import { withDatabase } from "./database.ts";
+import { DEFAULT_URL, settingsFor } from "./settings.ts";
 import { table } from "./table.ts";
 
 interface SetOptions extends Pick<UserChanges, "email" | "name" | "plan"> {
@@ -66,7 +66,7 @@ export function userCommand(program: Command): void {
     .action((email: string, _options: unknown, command: Command) =>
       withDatabase(command, async (db) => {
         const { publicUrl } = settingsFor(command);
-        const appUrl = publicUrl ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+        const appUrl = publicUrl ?? DEFAULT_URL;
         const holder = await userByEmail(db, email);
         console.log(await createSignInLink({ db, now: Date.now, appUrl }, holder));
         if (publicUrl) return;

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Selectable, SelectQueryBuilder } from "kysely";
 import type { User } from "../accounts/users.ts";
+import type { DoorName } from "../mcp/door.ts";
 import type { Db, Tx } from "../storage/database.ts";
 import type { Tables } from "../storage/tables/index.ts";
 
@@ -10,6 +11,10 @@ export const DEFAULT_GATEWAY = "default";
 
 /** Ids are stored in lower case, and found in any. */
 export const GATEWAY_ID = /^[a-z\d][\w-]{0,63}$/i;
+
+export function doorPath(gatewayId: string, door: DoorName): string {
+  return gatewayId === DEFAULT_GATEWAY ? `/${door}` : `/gateway/${gatewayId}/${door}`;
+}
 
 /**
  * The one read of a gateway that a request makes, so that a change made by another process holds

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { printable } from "../../platform/text.ts";
-import { settingsFor } from "../store.ts";
+import { settingsFor } from "../settings.ts";
 
 export function doctorCommand(program: Command): void {
   program

@@ -6,8 +6,9 @@ import {
   MEMORY_LIMIT,
 } from "../../gateway/manage/settings.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { asOperator, overviewOf, printAdvice } from "../operator.ts";
+import { asOperator } from "../operator.ts";
 import { oneOf, onOrOff, wholeNumber } from "../options.ts";
+import { overviewOf, printAdvice } from "./overview.ts";
 import { settingsOf } from "./show.ts";
 
 interface Options extends Partial<Omit<GatewaySettings, "memorySize">> {

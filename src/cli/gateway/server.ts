@@ -65,7 +65,7 @@ export function serverCommand(gateway: Command): void {
         const next = server.personal
           ? "Each user connects it in the console, under Settings, Connections."
           : `"gateway show ${id}" tells whether it connects.`;
-        console.log(`Stored ${name}. ${next}`);
+        console.log(`Stored ${server.name}. ${next}`);
       }),
     );
 

@@ -4,8 +4,9 @@ import { listGateways } from "../../gateway/manage/lifecycle.ts";
 import type { Overview, ServerOverview } from "../../gateway/manage/overview.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { printable } from "../../platform/text.ts";
-import { asOperator, overviewOf, printAdvice } from "../operator.ts";
+import { asOperator } from "../operator.ts";
 import { table } from "../table.ts";
+import { overviewOf, printAdvice } from "./overview.ts";
 
 export function showCommands(gateway: Command): void {
   gateway
@@ -53,7 +54,7 @@ export function showCommands(gateway: Command): void {
     );
 }
 
-export function settingsOf({ gateway, members, tools }: Overview): string {
+export function settingsOf({ gateway, members, tools, visibleCount }: Overview): string {
   const isOpen = gateway.id === DEFAULT_GATEWAY;
   const fields = {
     id: gateway.id,
@@ -67,7 +68,7 @@ export function settingsOf({ gateway, members, tools }: Overview): string {
     deny: gateway.deny.join(", ") || "none",
     "hold-changes": onOff(gateway.holdChanges),
     "open to": isOpen ? "every account" : ["administrators", ...members].join(", "),
-    tools: `${tools.filter(({ hidden }) => !hidden).length} visible of ${tools.length}`,
+    tools: `${visibleCount} visible of ${tools.length}`,
   };
   return Object.entries(fields)
     .map(([label, value]) => `${label.padEnd(14)}${value}`)

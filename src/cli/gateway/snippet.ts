@@ -2,12 +2,10 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Client } from "../../gateway/clients/clients.ts";
 import { type Route, snippetFor } from "../../gateway/clients/snippets.ts";
 import { openGateway } from "../../gateway/manage/operator.ts";
-import { DEFAULT_PORT, type Settings, withoutTrailingSlash } from "../../platform/settings.ts";
+import { type Settings, withoutTrailingSlash } from "../../platform/settings.ts";
 import { asOperator } from "../operator.ts";
 import { clientOption } from "../options.ts";
-import { settingsFor } from "../store.ts";
-
-export const DEFAULT_URL = `http://127.0.0.1:${DEFAULT_PORT}`;
+import { DEFAULT_URL, settingsFor } from "../settings.ts";
 
 interface Options {
   client: Client;

@@ -2,8 +2,10 @@ import type { VNode } from "preact";
 import { z } from "zod";
 import type { AuditEntry } from "../../gateway/activity/audit-log.ts";
 import { OUTCOMES, readAuditLog } from "../../gateway/activity/read-audit-log.ts";
+import { doorPath } from "../../gateway/gateways.ts";
 import { listGateways } from "../../gateway/manage/lifecycle.ts";
 import {
+  asked,
   Badge,
   definePage,
   EmptyState,
@@ -14,7 +16,7 @@ import {
   type Tone,
 } from "../kit/index.ts";
 import { duration, moment } from "./format.ts";
-import { ActivityPage, endpointOf, filterOf } from "./frame.tsx";
+import { ActivityPage } from "./frame.tsx";
 
 const PAGE_SIZE = 50;
 
@@ -34,10 +36,10 @@ export const auditPage = definePage({
   access: "admin",
   async load(visit) {
     const filters = {
-      gatewayId: filterOf(visit, "gateway"),
-      email: filterOf(visit, "email"),
-      tool: filterOf(visit, "tool"),
-      outcome: OUTCOMES.find((outcome) => outcome === filterOf(visit, "outcome")),
+      gatewayId: asked(visit, "gateway"),
+      email: asked(visit, "email"),
+      tool: asked(visit, "tool"),
+      outcome: OUTCOMES.find((outcome) => outcome === asked(visit, "outcome")),
     };
     const before = cursor.safeParse(Object.fromEntries(visit.query)).data;
     const found = await readAuditLog(visit, { ...filters, before, limit: PAGE_SIZE + 1 });
@@ -106,7 +108,10 @@ function Entries({ entries }: { entries: AuditEntry[] }): VNode {
             </>
           ),
         },
-        { heading: "Endpoint", cell: (entry) => <span class="mono">{endpointOf(entry)}</span> },
+        {
+          heading: "Endpoint",
+          cell: (entry) => <span class="mono">{doorPath(entry.gatewayId, entry.door)}</span>,
+        },
         { heading: "Took", kind: "number", cell: ({ durationMs }) => duration(durationMs) },
         { heading: "When (UTC)", kind: "number", cell: ({ startedAt }) => moment(startedAt) },
       ]}

@@ -1,22 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
-import type { AuditEntry } from "../../gateway/activity/audit-log.ts";
-import { DEFAULT_GATEWAY, type Gateway } from "../../gateway/gateways.ts";
-import { Button, Page, type PublicVisit, Select, useView } from "../kit/index.ts";
+import type { Gateway } from "../../gateway/gateways.ts";
+import { asked, Button, Page, Select, useView } from "../kit/index.ts";
 
 const TABS = {
   "/activity": "Overview",
   "/activity/audit": "Audit log",
   "/activity/searches": "Missed searches",
 };
-
-/** Undefined if it was left blank. */
-export function filterOf({ query }: PublicVisit, name: string): string | undefined {
-  return query.get(name)?.trim() || undefined;
-}
-
-export function endpointOf({ gatewayId, door }: Pick<AuditEntry, "gatewayId" | "door">): string {
-  return gatewayId === DEFAULT_GATEWAY ? `/${door}` : `/gateway/${gatewayId}/${door}`;
-}
 
 interface ActivityPageProps {
   gateways: Gateway[];
@@ -27,7 +17,7 @@ interface ActivityPageProps {
 
 export function ActivityPage({ gateways, filters, children }: ActivityPageProps): VNode {
   const { visit } = useView();
-  const gateway = filterOf(visit, "gateway");
+  const gateway = asked(visit, "gateway");
   const kept = gateway ? `?${new URLSearchParams({ gateway })}` : "";
   const tabs = Object.entries(TABS).map(([path, label]) => ({
     href: path + kept,

@@ -9,6 +9,7 @@ import { listGateways } from "../../gateway/manage/lifecycle.ts";
 import { counted } from "../../platform/text.ts";
 import {
   ActionButton,
+  asked,
   Card,
   defineAction,
   definePage,
@@ -17,7 +18,7 @@ import {
   Time,
 } from "../kit/index.ts";
 import { playgroundPath } from "../playground/session.ts";
-import { ActivityPage, filterOf } from "./frame.tsx";
+import { ActivityPage } from "./frame.tsx";
 
 const dismiss = defineAction({
   name: "dismiss",
@@ -33,7 +34,7 @@ export const missesPage = definePage({
   access: "admin",
   actions: [dismiss],
   load: async (visit) => ({
-    searches: await listMissedSearches(visit, { gatewayId: filterOf(visit, "gateway") }),
+    searches: await listMissedSearches(visit, { gatewayId: asked(visit, "gateway") }),
     gateways: await listGateways(visit),
   }),
   render: ({ searches, gateways }) => (

@@ -5,12 +5,22 @@ import {
   readActivity,
   type Use,
 } from "../../gateway/activity/summary.ts";
+import { doorPath } from "../../gateway/gateways.ts";
 import { listGateways } from "../../gateway/manage/lifecycle.ts";
 import { DAY, HOUR } from "../../platform/clock.ts";
 import { counted } from "../../platform/text.ts";
-import { Card, Disclosure, definePage, EmptyState, Select, Table, Time } from "../kit/index.ts";
+import {
+  asked,
+  Card,
+  Disclosure,
+  definePage,
+  EmptyState,
+  Select,
+  Table,
+  Time,
+} from "../kit/index.ts";
 import { duration, exactly, percent, roughly } from "./format.ts";
-import { ActivityPage, endpointOf, filterOf } from "./frame.tsx";
+import { ActivityPage } from "./frame.tsx";
 import { type Bar, Plot } from "./plot.tsx";
 
 const MOST_USES = 100;
@@ -44,7 +54,7 @@ export const summaryPage = definePage({
     const period = PERIODS.find(({ value }) => value === visit.query.get("period")) ?? PERIODS[0];
     const activity = await readActivity(visit, {
       ...period,
-      gatewayId: filterOf(visit, "gateway"),
+      gatewayId: asked(visit, "gateway"),
     });
     return { period, activity, gateways: await listGateways(visit) };
   },
@@ -144,7 +154,10 @@ function Uses({ uses }: { uses: Use[] }): VNode {
         empty={<p class="muted">Clients have connected, but have run no tool.</p>}
         columns={[
           { heading: "Account", cell: (use) => <a href={callsOf(use)}>{use.email}</a> },
-          { heading: "Endpoint", cell: (use) => <span class="mono">{endpointOf(use)}</span> },
+          {
+            heading: "Endpoint",
+            cell: (use) => <span class="mono">{doorPath(use.gatewayId, use.door)}</span>,
+          },
           { heading: "Calls", kind: "number", cell: ({ calls }) => exactly(calls) },
           { heading: "Errors", kind: "number", cell: ({ errors }) => exactly(errors) },
           { heading: "Last call", kind: "number", cell: ({ lastAt }) => <Time at={lastAt} /> },

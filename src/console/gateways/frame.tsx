@@ -28,14 +28,6 @@ export const lines = z.string().transform((text) =>
     .filter(Boolean),
 );
 
-export function visibleCount({ tools }: Overview): number {
-  return tools.filter(({ hidden }) => !hidden).length;
-}
-
-export function heldCount({ tools }: Overview): number {
-  return tools.filter(({ hidden }) => hidden === "held").length;
-}
-
 function sizeOf(overview: Overview): string {
   const { gateway, servers } = overview;
   const sources = [
@@ -43,7 +35,7 @@ function sizeOf(overview: Overview): string {
     servers.length > 0 && counted(servers.length, "server"),
   ].filter(Boolean);
   if (sources.length === 0) return "No tools yet";
-  return `${counted(visibleCount(overview), "tool")} from ${sources.join(" and ")}`;
+  return `${counted(overview.visibleCount, "tool")} from ${sources.join(" and ")}`;
 }
 
 interface GatewayPageProps {
@@ -54,7 +46,7 @@ interface GatewayPageProps {
 /** The heading and tabs that all pages of one gateway share. */
 export function GatewayPage({ overview, children }: GatewayPageProps): VNode {
   const { gateway } = overview;
-  const held = heldCount(overview);
+  const held = overview.heldCount;
   const tab = (rest: string, label: ComponentChildren) => ({
     href: gatewayPath(gateway, rest),
     label,

@@ -16,7 +16,7 @@ import {
   Page,
   Switch,
 } from "../kit/index.ts";
-import { gatewayPath, heldCount, visibleCount } from "./frame.tsx";
+import { gatewayPath } from "./frame.tsx";
 
 const create = defineAction({
   name: "create",
@@ -72,9 +72,9 @@ export const gatewaysPage = definePage({
 function GatewayCard({ overview }: { overview: Overview }): VNode {
   const { gateway, servers, members } = overview;
   const down = servers.filter(({ status }) => status === "down").length;
-  const held = heldCount(overview);
+  const held = overview.heldCount;
   const facts = [
-    counted(visibleCount(overview), "tool"),
+    counted(overview.visibleCount, "tool"),
     counted(servers.length, "server"),
     gateway.id === DEFAULT_GATEWAY ? "open to all" : counted(members.length, "member"),
   ];

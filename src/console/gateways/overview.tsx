@@ -22,7 +22,7 @@ import {
   Tabs,
   useView,
 } from "../kit/index.ts";
-import { GatewayPage, gatewayPath, loadOverview, visibleCount } from "./frame.tsx";
+import { GatewayPage, gatewayPath, loadOverview } from "./frame.tsx";
 import { removeServer, Servers } from "./servers.tsx";
 
 const CLIENT_NAMES: Record<Client, string> = {
@@ -81,7 +81,7 @@ function Suggestion({ overview }: { overview: Overview }): VNode {
     <Notice>
       <div class="spread">
         <p>
-          <strong>This gateway lists {counted(visibleCount(overview), "tool")}.</strong> With Radar,
+          <strong>This gateway lists {counted(overview.visibleCount, "tool")}.</strong> With Radar,
           agents start from three and find the rest when they need them.
         </p>
         <div class="row">

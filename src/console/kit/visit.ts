@@ -51,6 +51,11 @@ export interface Visit extends PublicVisit {
   session: Session;
 }
 
+/** A parameter of the address, unless it is blank. */
+export function asked({ query }: PublicVisit, name: string): string | undefined {
+  return query.get(name)?.trim() || undefined;
+}
+
 /** Thrown by `load` to send the browser elsewhere. */
 export class Redirect extends Error {
   readonly to: string;

@@ -3,10 +3,10 @@ import { head } from "../../platform/text.ts";
 import { cardsOf } from "../../workspace/reading/cards.ts";
 import { searchPage } from "../../workspace/search/page.ts";
 import { QUERY_LENGTH } from "../../workspace/search/syntax.ts";
-import { Card, definePage, EmptyState, Notice, Page } from "../kit/index.ts";
+import { asked, Card, definePage, EmptyState, Notice, Page } from "../kit/index.ts";
 import { forPeople } from "../kit/submit.ts";
 import { BlipRow } from "./blips/card.tsx";
-import { asked, Pager, paging } from "./shared/paging.tsx";
+import { Pager, paging } from "./shared/paging.tsx";
 import { SearchBox } from "./shared/parts.tsx";
 
 const EXAMPLES = {

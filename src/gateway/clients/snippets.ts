@@ -1,5 +1,5 @@
 import { packagePath } from "../../platform/package.ts";
-import { DEFAULT_GATEWAY, type Gateway } from "../gateways.ts";
+import { DEFAULT_GATEWAY, doorPath, type Gateway } from "../gateways.ts";
 import type { Client } from "./clients.ts";
 
 const TOKEN = "YOUR_TOKEN";
@@ -32,7 +32,7 @@ export function snippetFor(client: Client, gateway: Gateway, route: Route): Snip
 }
 
 export function gatewayUrl({ id, radar }: Gateway, appUrl: string): string {
-  return `${appUrl}${id === DEFAULT_GATEWAY ? "" : `/gateway/${id}`}/${radar ? "radar" : "mcp"}`;
+  return appUrl + doorPath(id, radar ? "radar" : "mcp");
 }
 
 function overHttp(client: Client, name: string, url: string): string {

@@ -6,7 +6,8 @@ import type { GatewaySpec } from "./gateway-file.ts";
 import { deleteGateway, insertGateway, saveSettings } from "./lifecycle.ts";
 import { admit, expel, membersOf } from "./members.ts";
 import { type Operator, requireAdmin } from "./operator.ts";
-import { changedFields, summaryOf } from "./server-summary.ts";
+import { changedFields } from "./server-comparison.ts";
+import { summaryOf } from "./server-summary.ts";
 import { deleteServer, saveServer, storedServers } from "./servers.ts";
 import { DEFAULT_SETTINGS, type GatewaySettings } from "./settings.ts";
 

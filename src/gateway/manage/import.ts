@@ -3,7 +3,7 @@ import type { FoundServer } from "../clients/client-files.ts";
 import { markChanged } from "../gateways.ts";
 import type { ServerConfig } from "../upstreams/config.ts";
 import { type Operator, openGateway, requireAdmin } from "./operator.ts";
-import { settingsKey } from "./server-summary.ts";
+import { settingsKey } from "./server-comparison.ts";
 import { saveServer, storedServers } from "./servers.ts";
 
 export interface Imported extends FoundServer {

@@ -37,6 +37,8 @@ export interface Overview {
   servers: ServerOverview[];
   /** The built-in tools, if they are on, and those that each server last listed. */
   tools: ToolOverview[];
+  visibleCount: number;
+  heldCount: number;
   suggestsRadar: boolean;
   /** Patterns that name no known tool, and so may be misspelt. */
   idlePatterns: string[];
@@ -47,13 +49,15 @@ export async function gatewayOverview(context: Operator, id: string): Promise<Ov
   const gateway = await inspectGateway(context, id);
   const servers = await serversOf(context, gateway);
   const tools = await toolsOf(context, gateway, servers);
-  const visible = tools.filter(({ hidden }) => !hidden);
+  const visibleCount = tools.filter(({ hidden }) => !hidden).length;
   return {
     gateway,
     members: (await membersOf(context.db, gateway.id)).map(({ email }) => email),
     servers,
     tools,
-    suggestsRadar: !gateway.radar && !gateway.suggestionDismissed && visible.length > MANY_TOOLS,
+    visibleCount,
+    heldCount: tools.filter(({ hidden }) => hidden === "held").length,
+    suggestsRadar: !gateway.radar && !gateway.suggestionDismissed && visibleCount > MANY_TOOLS,
     idlePatterns: [...gateway.allow, ...gateway.deny].filter(
       (pattern) => !tools.some((tool) => namesTool(pattern, tool.source, tool)),
     ),

@@ -1,5 +1,4 @@
-import { isDeepStrictEqual } from "node:util";
-import { canonicalJson } from "../../platform/json.ts";
+import { counted } from "../../platform/text.ts";
 import { valueNames } from "../personal/server.ts";
 import type { ServerConfig } from "../upstreams/config.ts";
 import { createRedact } from "../upstreams/redact.ts";
@@ -11,39 +10,17 @@ export function summaryOf(server: ServerConfig): string {
   const isProcess = server.transport === "stdio";
   const [target = ""] = isProcess ? server.command.split(" ") : [new URL(server.url).origin];
   const parts = isProcess
-    ? [counted(server.args.length, "argument"), ...namesOf("env", server.env)]
+    ? [
+        server.args.length > 0 && counted(server.args.length, "argument"),
+        ...namesOf("env", server.env),
+      ]
     : [server.transport === "sse" && "SSE", ...namesOf("header", server.headers)];
   const details = [
     ...parts,
     ...personalParts(server),
-    counted(server.roots?.length ?? 0, "root"),
+    server.roots?.length && counted(server.roots.length, "root"),
   ].filter(Boolean);
   return createRedact(server)(target) + (details.length > 0 ? ` (${details.join(", ")})` : "");
-}
-
-/** The names of the fields that differ, such as `args` and `env.TOKEN`. */
-export function changedFields(before: ServerConfig, after: ServerConfig): string[] {
-  const [old, current] = [fieldsOf(before), fieldsOf(after)];
-  const changed = [...new Set([...old.keys(), ...current.keys()])].filter(
-    (field) => !isDeepStrictEqual(old.get(field), current.get(field)),
-  );
-  if (changed.length > 0 || isDeepStrictEqual(before.secrets, after.secrets)) return changed;
-  return ["which values come from variables"];
-}
-
-/** The same for two servers that differ in nothing but their names. It holds their secrets. */
-export function settingsKey({ name, secrets, ...fields }: ServerConfig): string {
-  return canonicalJson(fields);
-}
-
-function fieldsOf({ name, secrets, ...fields }: ServerConfig): Map<string, unknown> {
-  return new Map(
-    Object.entries(fields).flatMap(([field, value]): [string, unknown][] =>
-      field === "env" || field === "headers"
-        ? Object.entries(value).map(([key, item]) => [`${field}.${key}`, item])
-        : [[field, value]],
-    ),
-  );
 }
 
 function personalParts({ personal }: ServerConfig): string[] {
@@ -54,8 +31,4 @@ function personalParts({ personal }: ServerConfig): string[] {
 
 function namesOf(kind: string, values: Record<string, string>): string[] {
   return Object.keys(values).map((name) => `${kind} ${name}`);
-}
-
-function counted(count: number, thing: string): string | false {
-  return count > 0 && `${count} ${thing}${count === 1 ? "" : "s"}`;
 }

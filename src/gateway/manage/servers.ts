@@ -5,7 +5,7 @@ import { eraseCredentials } from "../personal/store.ts";
 import { seal, sealedServers, unseal } from "../server-store.ts";
 import type { ServerConfig } from "../upstreams/config.ts";
 import { changeGateway, type Operator } from "./operator.ts";
-import { changedFields } from "./server-summary.ts";
+import { changedFields } from "./server-comparison.ts";
 
 export function addServer(
   context: Operator,

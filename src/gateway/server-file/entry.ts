@@ -22,6 +22,8 @@ export interface Surroundings {
 /** An entry that is well written but cannot be used here. The message says why and what to do. */
 export class Unusable extends Error {}
 
+type Unnamed<Server> = Omit<Server, "name">;
+
 const NAME_LIMIT = 200;
 const URL_FIELDS = ["url", "serverUrl", "httpUrl"];
 const TYPE_FIELDS = ["type", "transport", "transportType"];
@@ -58,6 +60,7 @@ export function readEntry(entry: Located, surroundings: Surroundings): ServerCon
       ? readStdio(entry, variables, folder)
       : readHttp(entry, transport, variables);
   return {
+    name,
     ...server,
     ...(roots?.length && { roots }),
     ...(personal && { personal }),
@@ -103,7 +106,7 @@ function transportOf(entry: Located): ServerConfig["transport"] {
   }
 }
 
-function readStdio(entry: Located, variables: Variables, folder: string): StdioServer {
+function readStdio(entry: Located, variables: Variables, folder: string): Unnamed<StdioServer> {
   const command = entry.field("command")?.text().trim();
   if (!command) throw entry.refusal(`${entry.name} needs a "command" to run or a "url" to call.`);
   if (/^https?:\/\//i.test(command)) {
@@ -121,8 +124,7 @@ function readStdio(entry: Located, variables: Variables, folder: string): StdioS
   };
   const listed = (entry.field("args")?.items() ?? []).map((arg) => arg.text());
   const [program = command, ...args] = [...wordsOf(command), ...listed];
-  const server: StdioServer = {
-    name: entry.name.trim(),
+  const server: Unnamed<StdioServer> = {
     transport: "stdio",
     command: withHome(variables.expand(program, env)),
     args: args.map((arg) => variables.expand(arg, env)),
@@ -157,7 +159,7 @@ function readHttp(
   entry: Located,
   transport: HttpServer["transport"],
   variables: Variables,
-): HttpServer {
+): Unnamed<HttpServer> {
   const field = entry.field(...URL_FIELDS);
   if (!field) throw entry.refusal(`${entry.name} is of type ${transport}, so it needs a "url".`);
   const address = variables.expand(field.text());
@@ -172,7 +174,7 @@ function readHttp(
   const sent = Object.entries({ ...takeCredentials(url), ...headers }).map(([name, value]) =>
     checkedHeader(entry, name.trim(), value.replaceAll("\u00a0", " ").trim()),
   );
-  return { name: entry.name.trim(), transport, url: url.href, headers: Object.fromEntries(sent) };
+  return { transport, url: url.href, headers: Object.fromEntries(sent) };
 }
 
 /** `fetch` refuses `user:password@` in a URL, so it moves to the header that it stands for. */

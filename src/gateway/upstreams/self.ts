@@ -10,7 +10,7 @@ export const UPSTREAM_MARKER = "RADAR_MCP_UPSTREAM";
 const PROGRAM = /(^|[\\/])radar-mcp([@#][^\\/]*|\.\w+|[\\/]dist[\\/]cli[\\/]main\.js)?$/i;
 
 /** An argument counts only before one of our commands: a mere folder may bear our name. */
-export function startsRadar({ command, args, cwd = "." }: StdioServer): boolean {
+export function startsRadar({ command, args, cwd = "." }: Omit<StdioServer, "name">): boolean {
   const isProgram = (word: string): boolean =>
     PROGRAM.test(word) || resolve(cwd, word) === packagePath("dist/cli/main.js");
   return (

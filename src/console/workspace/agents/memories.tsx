@@ -23,6 +23,7 @@ import { radarId, uuid } from "../../../workspace/fields.ts";
 import { destinations } from "../../../workspace/reading/lists.ts";
 import {
   ActionButton,
+  asked,
   Badge,
   Button,
   Card,
@@ -36,7 +37,7 @@ import {
   Time,
   type Visit,
 } from "../../kit/index.ts";
-import { asked, Pager, paging } from "../shared/paging.tsx";
+import { Pager, paging } from "../shared/paging.tsx";
 import { Facts, NewThing, Revision, SearchBox } from "../shared/parts.tsx";
 import { capitalized, counted, nameOptions, wordOptions } from "../shared/words.ts";
 import { AgentPage, WrittenBy } from "./frame.tsx";

@@ -16,6 +16,7 @@ import {
 } from "../../../workspace/agents/profiles/service.ts";
 import {
   ActionButton,
+  asked,
   Button,
   Card,
   defineAction,
@@ -26,7 +27,6 @@ import {
   field,
   Select,
 } from "../../kit/index.ts";
-import { asked } from "../shared/paging.tsx";
 import { Revision } from "../shared/parts.tsx";
 import { AgentPage, canInstruct } from "./frame.tsx";
 

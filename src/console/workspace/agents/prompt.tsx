@@ -8,6 +8,7 @@ import {
   updatePrompt,
 } from "../../../workspace/agents/prompts/service.ts";
 import {
+  asked,
   Button,
   Card,
   type Column,
@@ -19,7 +20,7 @@ import {
   Table,
   Time,
 } from "../../kit/index.ts";
-import { asked, Pager, paging } from "../shared/paging.tsx";
+import { Pager, paging } from "../shared/paging.tsx";
 import { Revision } from "../shared/parts.tsx";
 import { accept, loadOffer, Offer } from "./acceptance.tsx";
 import { AgentPage, canInstruct, WrittenBy } from "./frame.tsx";

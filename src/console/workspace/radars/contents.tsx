@@ -11,8 +11,8 @@ import {
   total,
 } from "../../../workspace/reading/counts.ts";
 import type { View } from "../../../workspace/reading/view.ts";
-import { type PublicVisit, useView } from "../../kit/index.ts";
-import { asked, withQuery } from "../shared/paging.tsx";
+import { asked, type PublicVisit, useView } from "../../kit/index.ts";
+import { withQuery } from "../shared/paging.tsx";
 import { SearchBox } from "../shared/parts.tsx";
 import { architectureOf } from "./architecture.tsx";
 import { boardOf } from "./board.tsx";

@@ -1,12 +1,7 @@
 import type { VNode } from "preact";
-import { LinkButton, type PublicVisit, useView } from "../../kit/index.ts";
+import { asked, LinkButton, type PublicVisit, useView } from "../../kit/index.ts";
 
 const PAGE_SIZE = 50;
-
-/** A parameter of the address, unless it is blank. */
-export function asked({ query }: PublicVisit, name: string): string | undefined {
-  return query.get(name)?.trim() || undefined;
-}
 
 export function paging(visit: PublicVisit): { limit: number; cursor: string | undefined } {
   return { limit: PAGE_SIZE, cursor: asked(visit, "cursor") };

@@ -1,7 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId } from "preact/hooks";
-import { Button, Field, Icon, type IconName, useView } from "../../kit/index.ts";
-import { asked } from "./paging.tsx";
+import { asked, Button, Field, Icon, type IconName, useView } from "../../kit/index.ts";
 
 interface Parent {
   children?: ComponentChildren;

@@ -1,12 +1,8 @@
 import type { Command } from "commander";
 import { createLog } from "../platform/log.ts";
-import { readSettings, type Settings } from "../platform/settings.ts";
 import type { Db } from "../storage/database.ts";
 import { openDatabase } from "../storage/open.ts";
-
-export function settingsFor(command: Command): Settings {
-  return readSettings(process.env, command.optsWithGlobals<{ data?: string }>().data);
-}
+import { settingsFor } from "./settings.ts";
 
 /** For commands that need the database and nothing else. They work beside a running server. */
 export async function withDatabase(
