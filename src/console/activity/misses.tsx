@@ -17,7 +17,7 @@ import {
   LinkButton,
   Time,
 } from "../kit/index.ts";
-import { playgroundPath } from "../playground/session.ts";
+import { playgroundPath } from "../playground/radar.ts";
 import { ActivityPage } from "./frame.tsx";
 
 const dismiss = defineAction({

@@ -20,13 +20,13 @@ import {
   Radio,
   type Visit,
 } from "../kit/index.ts";
-import { addServerPath, GATEWAYS, gatewayPath, lines } from "./frame.tsx";
+import { addServerPath, GATEWAYS, gatewayPath } from "./frame.tsx";
 
 const optionalText = field.optional(z.string().trim());
 
 /** Lines of a name and a value. The fault never quotes one, since it may hold a secret. */
 function pairs(separator: string, shape: string) {
-  return lines
+  return field.lines
     .refine(
       (all) => all.every((line) => line.indexOf(separator) > 0),
       `Write each line as ${shape}.`,
@@ -53,7 +53,7 @@ const addUrl = defineAction({
     url: z.string().trim().min(1),
     headers: pairs(":", "Name: value"),
     credential: z.enum(["shared", "oauth", "headers"]),
-    personalHeaders: lines,
+    personalHeaders: field.lines,
     clientId: optionalText,
     clientSecret: optionalText,
     scope: optionalText,
@@ -73,12 +73,12 @@ const addCommand = defineAction({
   name: "add-command",
   input: shared.extend({
     command: z.string().trim().min(1),
-    args: lines,
+    args: field.lines,
     env: pairs("=", "NAME=value"),
     cwd: optionalText,
-    roots: lines,
+    roots: field.lines,
     credential: z.enum(["shared", "env"]),
-    personalEnv: lines,
+    personalEnv: field.lines,
   }),
   run(visit, input) {
     const { command, args, env, cwd, roots, help } = input;

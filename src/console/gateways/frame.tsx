@@ -1,10 +1,9 @@
 import type { ComponentChildren, VNode } from "preact";
-import { z } from "zod";
 import type { Gateway } from "../../gateway/gateways.ts";
 import { gatewayOverview, type Overview } from "../../gateway/manage/overview.ts";
 import { counted } from "../../platform/text.ts";
 import { Badge, Icon, LinkButton, Page, type Visit } from "../kit/index.ts";
-import { playgroundPath } from "../playground/session.ts";
+import { playgroundPath } from "../playground/radar.ts";
 
 export const GATEWAYS = { href: "/gateways", label: "Gateways" };
 
@@ -19,14 +18,6 @@ export function addServerPath(gateway: Gateway, choices: { by: string; replace?:
 export function loadOverview(visit: Visit): Promise<Overview> {
   return gatewayOverview(visit, visit.param("id"));
 }
-
-/** A text area that holds one entry to a line. */
-export const lines = z.string().transform((text) =>
-  text
-    .split("\n")
-    .map((line) => line.trim())
-    .filter(Boolean),
-);
 
 function sizeOf(overview: Overview): string {
   const { gateway, servers } = overview;

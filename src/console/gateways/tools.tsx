@@ -25,7 +25,7 @@ import {
   useView,
 } from "../kit/index.ts";
 import { Effect } from "./effect.tsx";
-import { GatewayPage, gatewayPath, lines, loadOverview } from "./frame.tsx";
+import { GatewayPage, gatewayPath, loadOverview } from "./frame.tsx";
 
 const PAGE_SIZE = 25;
 
@@ -40,8 +40,8 @@ const saveRules = defineAction({
   input: z.object({
     builtin: field.checkbox,
     access: z.enum(ACCESS_LEVELS),
-    allow: lines,
-    deny: lines,
+    allow: field.lines,
+    deny: field.lines,
   }),
   async run(visit, rules) {
     await updateGateway(visit, visit.param("id"), rules);

@@ -78,7 +78,7 @@ export function definePage<Level extends Access, Data>(
 }
 
 /** An address that answers with something other than a page, by setting `visit.http.body`. */
-export function defineDownload<Level extends Access>({
+export function defineEndpoint<Level extends Access>({
   send,
   ...address
 }: Address<Level> & { send(visit: VisitAt<Level>): Promise<void> }): ConsolePage {

@@ -11,6 +11,13 @@ export const field = {
   /** Undefined when left blank. */
   optional: <Schema extends z.ZodType>(schema: Schema) =>
     z.preprocess((value) => (value === "" ? undefined : value), schema.optional()),
+  /** A text area that holds one entry to a line. */
+  lines: z.string().transform((text) =>
+    text
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean),
+  ),
   /** Checkboxes that share a name. */
   list: <Schema extends z.ZodType>(schema: Schema) =>
     z.preprocess((value) => [value].flat(), z.array(schema)).default([]),

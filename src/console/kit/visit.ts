@@ -2,7 +2,6 @@ import type { RouterContext } from "@koa/router";
 import type { Actor } from "../../accounts/actor.ts";
 import type { LoadOAuthServer } from "../../accounts/oauth/lazy.ts";
 import type { Session } from "../../accounts/sessions.ts";
-import type { Discovery } from "../../discovery/visit.ts";
 import type { Gateway } from "../../gateway/gateways.ts";
 import type { LiveGateways } from "../../gateway/live/live-gateways.ts";
 import type { Door, DoorName } from "../../mcp/door.ts";
@@ -16,7 +15,6 @@ export interface ConsoleServices {
   settings: Settings;
   workspace: Workspace;
   gateways: LiveGateways;
-  discovery: Discovery;
   tokenRate: RateLimit;
   oauth: LoadOAuthServer;
   openDoor(

@@ -1,10 +1,10 @@
 import { OAUTH_PATHS } from "../../accounts/oauth/paths.ts";
-import { type ConsolePage, defineDownload } from "../kit/index.ts";
+import { type ConsolePage, defineEndpoint } from "../kit/index.ts";
 import { consentPage, oauthServer } from "./consent.tsx";
 
 /** The provider answers with a redirect, or refuses with what the error page should say. */
 function providerStep(path: string): ConsolePage {
-  return defineDownload({
+  return defineEndpoint({
     path,
     access: "person",
     send: async (visit) => (await oauthServer(visit)).answer(visit.http, "requests"),

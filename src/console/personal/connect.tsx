@@ -29,7 +29,8 @@ import {
   Redirect,
   type Visit,
 } from "../kit/index.ts";
-import { Disconnect, disconnectAction, holderOf } from "./shared.tsx";
+import { Disconnect, disconnectAction } from "./disconnect.tsx";
+import { holderOf } from "./holder.ts";
 
 const TRAIL = [{ href: "/settings/connections", label: "Connections" }];
 

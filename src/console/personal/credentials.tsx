@@ -1,6 +1,7 @@
-import type { ComponentChildren } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { listAccounts } from "../../gateway/personal/accounts.ts";
 import { connectPath } from "../../gateway/personal/links.ts";
+import type { Trouble } from "../../gateway/personal/store.ts";
 import {
   Badge,
   Card,
@@ -10,9 +11,11 @@ import {
   LinkButton,
   Table,
   Time,
+  type Tone,
   type Visit,
 } from "../kit/index.ts";
-import { Disconnect, disconnectAction, holderOf, State } from "./shared.tsx";
+import { Disconnect, disconnectAction } from "./disconnect.tsx";
+import { holderOf } from "./holder.ts";
 
 interface Row {
   server: string;
@@ -22,6 +25,19 @@ interface Row {
   connectedAt: number | undefined;
   /** Absent if the server is no longer offered. */
   link?: { href: string; verb: string };
+}
+
+const STATES: Record<Trouble | "connected", [Tone, string]> = {
+  connected: ["success", "Connected"],
+  missing: ["neutral", "Not connected"],
+  moved: ["warning", "Server changed"],
+  expired: ["warning", "Expired"],
+  revoked: ["danger", "Revoked"],
+};
+
+function State({ trouble }: { trouble: Trouble | undefined }): VNode {
+  const [tone, label] = STATES[trouble ?? "connected"];
+  return <Badge tone={tone}>{label}</Badge>;
 }
 
 async function rowsFor(visit: Visit): Promise<Row[]> {

@@ -7,7 +7,7 @@ import { Refusal } from "../../platform/errors.ts";
 import { shorten } from "../../platform/text.ts";
 import { Effect } from "../gateways/effect.tsx";
 import { Card, Disclosure, LinkButton, Meter, Notice } from "../kit/index.ts";
-import { playgroundPath } from "./session.ts";
+import { playgroundPath } from "./radar.ts";
 
 const LONGEST_DESCRIPTION = 160;
 

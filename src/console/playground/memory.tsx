@@ -5,7 +5,7 @@ import type { Gateway } from "../../gateway/gateways.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { counted } from "../../platform/text.ts";
 import { ActionButton, Badge, Card, defineAction, Notice, type Visit } from "../kit/index.ts";
-import { askRadar, chosenGateway, keepRefusal, playgroundPath } from "./session.ts";
+import { askRadar, chosenGateway, keepRefusal, playgroundPath } from "./radar.ts";
 
 interface Remembered {
   name: string;

@@ -15,8 +15,8 @@ import {
 } from "../kit/index.ts";
 import { Hits } from "./hits.tsx";
 import { changeMemory, loadMemory, Memory } from "./memory.tsx";
+import { askRadar, barrierAt, chosenGateway, keepRefusal } from "./radar.ts";
 import { Runner, run } from "./runner.tsx";
-import { askRadar, barrierAt, chosenGateway, keepRefusal } from "./session.ts";
 
 const LONGEST_QUERY = 2000;
 

@@ -5,7 +5,7 @@ import { isJsonObject } from "../../platform/json.ts";
 import { shorten } from "../../platform/text.ts";
 import { Effect } from "../gateways/effect.tsx";
 import { Badge, Button, Card, Disclosure, defineAction, Field, Form } from "../kit/index.ts";
-import { callRadar, chosenGateway } from "./session.ts";
+import { callRadar, chosenGateway } from "./radar.ts";
 
 const LONGEST_SHOWN = 50_000;
 const BLANKS: Record<string, unknown> = {

@@ -2,7 +2,8 @@ import type { ConsolePage } from "../kit/index.ts";
 import { agentActivityPage } from "./agents/activity.tsx";
 import { briefsPage } from "./agents/briefs.tsx";
 import { agentsPage } from "./agents/list.tsx";
-import { memoriesPage, memoryPage } from "./agents/memories.tsx";
+import { memoriesPage } from "./agents/memories.tsx";
+import { memoryPage } from "./agents/memory.tsx";
 import { profilesPage } from "./agents/profiles.tsx";
 import { promptPage } from "./agents/prompt.tsx";
 import { agentSettingsPage } from "./agents/settings.tsx";
@@ -12,7 +13,8 @@ import { attachmentDownload, originalDownload } from "./blips/attachments.tsx";
 import { editBlipPage } from "./blips/edit.tsx";
 import { blipPage } from "./blips/page.tsx";
 import { editDashboardPage } from "./dashboards/edit.tsx";
-import { dashboardPage, dashboardsPage } from "./dashboards/page.tsx";
+import { dashboardsPage } from "./dashboards/list.tsx";
+import { dashboardPage } from "./dashboards/page.tsx";
 import { portalPage } from "./deliveries/portal.tsx";
 import { portalsPage } from "./deliveries/portals.tsx";
 import { subscriptionPage } from "./deliveries/subscriptions.tsx";
@@ -22,19 +24,20 @@ import { notificationsPage } from "./notifications/tray.tsx";
 import { dropBoxPage } from "./radars/drop-box.tsx";
 import { radarEmailPage } from "./radars/email.tsx";
 import { feedsPage } from "./radars/feeds.tsx";
-import { homePage } from "./radars/home.tsx";
+import { radarsPage } from "./radars/list.tsx";
 import { radarPage } from "./radars/page.tsx";
 import { publicBlipPage, publicDownload, publicRadarPage } from "./radars/public.tsx";
 import { radarSettingsPage } from "./radars/settings.tsx";
 import { radarSharingPage } from "./radars/sharing.tsx";
 import { searchBlipsPage } from "./search.tsx";
 import { topicsPage } from "./topics/list.tsx";
-import { topicPage, topicSettingsPage } from "./topics/page.tsx";
+import { topicPage } from "./topics/page.tsx";
+import { topicSettingsPage } from "./topics/settings.tsx";
 import { topicSharingPage } from "./topics/sharing.tsx";
 
 // biome-ignore format: a line for each subject
 export const WORKSPACE_PAGES: ConsolePage[] = [
-  homePage, dropBoxPage, searchBlipsPage,
+  radarsPage, dropBoxPage, searchBlipsPage,
   radarPage, radarSharingPage, radarSettingsPage, feedsPage, radarEmailPage,
   blipPage, editBlipPage, attachmentDownload, originalDownload,
   publicRadarPage, publicBlipPage, publicDownload,

@@ -2,31 +2,18 @@ import type { VNode } from "preact";
 import { z } from "zod";
 import { head } from "../../../platform/text.ts";
 import { isRunnable, openAgent, type ReachedAgent } from "../../../workspace/agents/access.ts";
-import {
-  key,
-  memoryBody,
-  memoryType,
-  revision,
-  summary,
-} from "../../../workspace/agents/fields.ts";
-import {
-  copyMemoryToRadar,
-  listForgotten,
-  pinMemory,
-  restoreMemory,
-} from "../../../workspace/agents/memory/curation.ts";
+import { key, memoryBody, memoryType, summary } from "../../../workspace/agents/fields.ts";
+import { listForgotten, restoreMemory } from "../../../workspace/agents/memory/curation.ts";
 import type { PresentedMemory } from "../../../workspace/agents/memory/presenter.ts";
-import { readMemory, recall } from "../../../workspace/agents/memory/recall.ts";
-import { forget, remember } from "../../../workspace/agents/memory/write.ts";
+import { recall } from "../../../workspace/agents/memory/recall.ts";
+import { remember } from "../../../workspace/agents/memory/write.ts";
 import { MEMORY_TYPES } from "../../../workspace/agents/model.ts";
-import { radarId, uuid } from "../../../workspace/fields.ts";
-import { destinations } from "../../../workspace/reading/lists.ts";
+import { uuid } from "../../../workspace/fields.ts";
 import {
   ActionButton,
   asked,
   Badge,
   Button,
-  Card,
   Disclosure,
   defineAction,
   definePage,
@@ -35,18 +22,17 @@ import {
   Form,
   Select,
   Time,
-  type Visit,
 } from "../../kit/index.ts";
 import { Pager, paging } from "../shared/paging.tsx";
-import { Facts, NewThing, Revision, SearchBox } from "../shared/parts.tsx";
-import { capitalized, counted, nameOptions, wordOptions } from "../shared/words.ts";
+import { Facts, NewThing, SearchBox } from "../shared/parts.tsx";
+import { capitalized, counted, wordOptions } from "../shared/words.ts";
 import { AgentPage, WrittenBy } from "./frame.tsx";
 
 const QUERY_LENGTH = 200;
 
-const memoryText = z.object({ type: memoryType, description: summary, body: memoryBody });
+export const memoryText = z.object({ type: memoryType, description: summary, body: memoryBody });
 
-function canCurate(agent: ReachedAgent): boolean {
+export function canCurate(agent: ReachedAgent): boolean {
   return agent.levels.memory === "edit" && isRunnable(agent);
 }
 
@@ -134,7 +120,7 @@ export const memoriesPage = definePage({
   ),
 });
 
-function MemoryFacts({ memory }: { memory: PresentedMemory }): VNode {
+export function MemoryFacts({ memory }: { memory: PresentedMemory }): VNode {
   return (
     <Facts>
       {memory.pinned && <Badge tone="accent">Pinned</Badge>}
@@ -146,7 +132,7 @@ function MemoryFacts({ memory }: { memory: PresentedMemory }): VNode {
   );
 }
 
-function MemoryFields({ type, description, body }: Partial<PresentedMemory>): VNode {
+export function MemoryFields({ type, description, body }: Partial<PresentedMemory>): VNode {
   return (
     <>
       <Field name="description" label="Description" value={description} maxLength={200} required />
@@ -155,94 +141,3 @@ function MemoryFields({ type, description, body }: Partial<PresentedMemory>): VN
     </>
   );
 }
-
-function named(visit: Visit): { agent: string; name: string } {
-  return { agent: visit.id(), name: visit.param("name") };
-}
-
-const revise = defineAction({
-  name: "revise",
-  input: memoryText.extend({ expectedRevision: z.coerce.number().pipe(revision) }),
-  async run(visit, input) {
-    await remember(visit, { ...named(visit), mode: "update", ...input });
-    return "Saved.";
-  },
-});
-
-const pin = defineAction({
-  name: "pin",
-  input: z.object({ pinned: z.stringbool() }),
-  async run(visit, { pinned }) {
-    await pinMemory(visit, { ...named(visit), pinned });
-    return pinned ? "Pinned. Its whole text comes with every load." : "Unpinned.";
-  },
-});
-
-const copy = defineAction({
-  name: "copy",
-  input: z.object({ radarId }),
-  async run(visit, input) {
-    const blip = await copyMemoryToRadar(visit, { ...named(visit), ...input });
-    return { message: "Copied from the agent's memory.", redirect: `/blips/${blip.id}` };
-  },
-});
-
-const remove = defineAction({
-  name: "forget",
-  input: z.object({}),
-  async run(visit) {
-    await forget(visit, { ...named(visit), reason: "Forgotten in the console" });
-    return { message: "Forgotten.", redirect: `/agents/${visit.id()}/memories` };
-  },
-});
-
-export const memoryPage = definePage({
-  path: "/agents/:id/memories/:name",
-  access: "person",
-  actions: [revise, pin, copy, remove],
-  async load(visit) {
-    const agent = await openAgent(visit, visit.id());
-    return {
-      agent,
-      memory: await readMemory(visit, agent, visit.param("name")),
-      radars: await destinations(visit),
-    };
-  },
-  render: ({ agent, memory, radars }) => (
-    <AgentPage agent={agent}>
-      <Card
-        title={memory.description}
-        actions={
-          canCurate(agent) && (
-            <>
-              <ActionButton action={pin} hidden={{ pinned: !memory.pinned }}>
-                {memory.pinned ? "Unpin" : "Pin"}
-              </ActionButton>
-              <ActionButton action={remove}>Forget</ActionButton>
-            </>
-          )
-        }
-      >
-        <MemoryFacts memory={memory} />
-        <pre class="instructions">{memory.body}</pre>
-        {canCurate(agent) && (
-          <Disclosure summary="Edit">
-            <Form action={revise}>
-              <Revision name="expectedRevision" value={memory.revision} />
-              <MemoryFields {...memory} />
-              <Button>Save</Button>
-            </Form>
-          </Disclosure>
-        )}
-      </Card>
-      {radars.length > 0 && (
-        <Card title="Copy to a radar" lead="Everyone who reads that radar can then read it.">
-          <Form action={copy} inline>
-            <Select name="radarId" label="Radar" hideLabel options={nameOptions(radars)} />
-            <Button variant="plain">Copy</Button>
-          </Form>
-        </Card>
-      )}
-    </AgentPage>
-  ),
-});

@@ -3,7 +3,7 @@ import { essenceOf } from "../../../workspace/blips/attachments.ts";
 import { linkToOriginal } from "../../../workspace/email/read.ts";
 import { downloadLink, openAttachment } from "../../../workspace/files/downloads.ts";
 import type { StoredFile } from "../../../workspace/model.ts";
-import { defineDownload, Redirect } from "../../kit/index.ts";
+import { defineEndpoint, Redirect } from "../../kit/index.ts";
 import { usePaths } from "./paths.ts";
 
 const PICTURE_TYPES = ["image/png", "image/jpeg", "image/webp", "image/gif", "image/avif"];
@@ -13,7 +13,7 @@ export function redirectTo({ url }: { url: string }): Redirect {
   return new Redirect(new URL(url).pathname);
 }
 
-export const attachmentDownload = defineDownload({
+export const attachmentDownload = defineEndpoint({
   path: "/attachments/:id",
   access: "person",
   async send(visit) {
@@ -22,7 +22,7 @@ export const attachmentDownload = defineDownload({
   },
 });
 
-export const originalDownload = defineDownload({
+export const originalDownload = defineEndpoint({
   path: "/blips/:id/original",
   access: "person",
   async send(visit) {

@@ -15,8 +15,8 @@ import { asked, type PublicVisit, useView } from "../../kit/index.ts";
 import { withQuery } from "../shared/paging.tsx";
 import { SearchBox } from "../shared/parts.tsx";
 import { architectureOf } from "./architecture.tsx";
+import { type ListFilters, listOf } from "./blip-list.tsx";
 import { boardOf } from "./board.tsx";
-import { type ListFilters, listOf } from "./list.tsx";
 
 const TAGS_SHOWN = 12;
 const WORDS_LENGTH = 200;

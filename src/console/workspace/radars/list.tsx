@@ -1,59 +1,127 @@
 import type { VNode } from "preact";
+import { z } from "zod";
 import { groupBy } from "../../../platform/lists.ts";
-import type { Radar } from "../../../workspace/model.ts";
+import { byName } from "../../../platform/text.ts";
+import { radarName, smartFilter, template } from "../../../workspace/radars/fields.ts";
+import { createRadar, createSmartRadar } from "../../../workspace/radars/service.ts";
 import { TEMPLATES } from "../../../workspace/radars/templates.ts";
-import { type BlipCard, cardsOf } from "../../../workspace/reading/cards.ts";
-import { orderOf } from "../../../workspace/reading/order.ts";
-import { findPage, type PageRequest } from "../../../workspace/reading/page.ts";
-import type { View } from "../../../workspace/reading/view.ts";
-import { EmptyState, type PublicVisit } from "../../kit/index.ts";
-import { BlipPost, BlipRow } from "../blips/card.tsx";
-import { Pager, paging } from "../shared/paging.tsx";
+import { type ListedRadar, radarsWithCounts } from "../../../workspace/reading/lists.ts";
+import {
+  Button,
+  Disclosure,
+  defineAction,
+  definePage,
+  EmptyState,
+  Field,
+  Form,
+  field,
+  Page,
+  Select,
+  Time,
+} from "../../kit/index.ts";
+import { addBlip, COMPOSER_BODY_LIMIT, Composer } from "../blips/composer.tsx";
+import { Emblem } from "../shared/looks.tsx";
+import { NewThing, Tile } from "../shared/parts.tsx";
+import { counted, wordList } from "../shared/words.ts";
+import { RadarBadges } from "./frame.tsx";
 
-export type ListFilters = Pick<PageRequest, "q" | "tag" | "status" | "includeArchived">;
+export const TEMPLATE_OPTIONS = Object.entries(TEMPLATES).map(([value, { label }]) => ({
+  value,
+  label,
+}));
 
-const DAY_NAME = new Intl.DateTimeFormat("en", { dateStyle: "full", timeZone: "UTC" });
+const create = defineAction({
+  name: "create",
+  input: z.object({
+    name: radarName,
+    template,
+    tags: field.optional(wordList.pipe(smartFilter.shape.tags)),
+  }),
+  async run(visit, { tags, ...input }) {
+    const radar = await (tags
+      ? createSmartRadar(visit, { ...input, filter: { tags, match: "any" } })
+      : createRadar(visit, input));
+    return { redirect: `/radars/${radar.id}` };
+  },
+});
 
-/** Templates whose blips are scanned by title, rather than read in the list. */
-const IN_ROWS: Radar["template"][] = ["kanban", "helpdesk", "discussion", "architecture"];
+export const radarsPage = definePage({
+  path: "/radars",
+  access: "person",
+  bodyLimit: COMPOSER_BODY_LIMIT,
+  actions: [create, addBlip],
+  load: (visit) => radarsWithCounts(visit, () => true),
+  render(radars) {
+    const archived = radars.filter((radar) => radar.archived);
+    const byTopic = groupBy(
+      radars.filter((radar) => !radar.archived),
+      ({ topic }) => topic,
+    );
+    const loose = byTopic.get(undefined) ?? [];
+    const topics = byName([...byTopic.keys()].filter((topic) => topic !== undefined));
+    return (
+      <Page
+        title="Radars"
+        lead="The lists and boards that you and your agents keep."
+        actions={<NewRadar />}
+      >
+        <Composer />
+        {byTopic.size === 0 && (
+          <EmptyState title="No radars yet">Make one here, or ask a connected agent to.</EmptyState>
+        )}
+        <RadarTiles radars={loose.toSorted((a, b) => Number(b.isDropBox) - Number(a.isDropBox))} />
+        {topics.map((topic) => (
+          <section key={topic.id} class="group">
+            <h2>
+              <a href={`/topics/${topic.id}`}>{topic.name}</a>
+            </h2>
+            <RadarTiles radars={byTopic.get(topic) ?? []} />
+          </section>
+        ))}
+        {archived.length > 0 && (
+          <Disclosure summary={counted(archived.length, "archived radar")}>
+            <RadarTiles radars={archived} />
+          </Disclosure>
+        )}
+      </Page>
+    );
+  },
+});
 
-export async function listOf(visit: PublicVisit, view: View, filters: ListFilters): Promise<VNode> {
-  const { radar } = view;
-  const { items, nextCursor } = await findPage(visit.db, view, { ...filters, ...paging(visit) });
-  const blips = await cardsOf(visit, items);
-  if (blips.length === 0) return <Nothing radar={radar} isFiltered={visit.query.size > 0} />;
-
-  const inRows = IN_ROWS.includes(radar.template);
-  const Blip = inRows ? BlipRow : BlipPost;
+function NewRadar(): VNode {
   return (
-    <>
-      {[...groupBy(blips, (blip) => headingOf(radar, blip))].map(([heading, group]) => (
-        <section key={heading} class="group">
-          {heading && <h2>{heading}</h2>}
-          <div class={inRows ? "rows" : `posts ${TEMPLATES[radar.template].layout}`}>
-            {group.map((blip) => (
-              <Blip key={blip.id} blip={blip} withRadar={radar.filter !== null} />
-            ))}
-          </div>
-        </section>
-      ))}
-      <Pager next={nextCursor} />
-    </>
+    <NewThing title="New radar">
+      <Form action={create}>
+        <Field name="name" label="Name" maxLength={120} required />
+        <Select name="template" label="Template" options={TEMPLATE_OPTIONS} />
+        <Field
+          name="tags"
+          label="Gather these tags"
+          hint="Optional. With tags it is a smart radar, which shows the blips of other radars."
+        />
+        <Button>Create</Button>
+      </Form>
+    </NewThing>
   );
 }
 
-function headingOf(radar: Radar, blip: BlipCard): string {
-  const byLane = orderOf(radar).laneIds.length > 0;
-  if (!byLane && radar.templateConfig.grouping !== "day") return "";
-  if (blip.pinned) return "Pinned";
-  return byLane ? (blip.laneLabel ?? "No lane") : DAY_NAME.format(blip.createdAt);
-}
-
-function Nothing({ radar, isFiltered }: { radar: Radar; isFiltered: boolean }): VNode {
-  if (isFiltered) return <EmptyState title="No blip matches" icon="search" />;
+export function RadarTiles({ radars }: { radars: ListedRadar[] }): VNode | null {
+  if (radars.length === 0) return null;
   return (
-    <EmptyState title="No blips yet">
-      {radar.filter && "A smart radar shows the blips of other radars that carry its tags."}
-    </EmptyState>
+    <div class="tiles">
+      {radars.map((radar) => (
+        <Tile
+          key={radar.id}
+          href={`/radars/${radar.id}`}
+          title={radar.name}
+          text={radar.tagline}
+          emblem={<Emblem of={radar} />}
+        >
+          <RadarBadges radar={radar} />
+          {!radar.filter && <span>{counted(radar.blipCount, "blip")}</span>}
+          {radar.lastBlipAt !== null && <Time at={radar.lastBlipAt} />}
+        </Tile>
+      ))}
+    </div>
   );
 }

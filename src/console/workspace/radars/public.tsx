@@ -9,7 +9,7 @@ import {
   openPublishedRadar,
 } from "../../../workspace/reading/published.ts";
 import { standardView } from "../../../workspace/reading/view.ts";
-import { defineDownload, definePage, Page, type PublicVisit } from "../../kit/index.ts";
+import { defineEndpoint, definePage, Page, type PublicVisit } from "../../kit/index.ts";
 import { ArticleBody, ArticleFacts, loadArticle } from "../blips/article.tsx";
 import { redirectTo } from "../blips/attachments.tsx";
 import { headlineOf } from "../blips/card.tsx";
@@ -78,7 +78,7 @@ export const publicBlipPage = definePage({
   },
 });
 
-export const publicDownload = defineDownload({
+export const publicDownload = defineEndpoint({
   path: "/r/:slug/attachments/:id",
   access: "public",
   async send(visit) {

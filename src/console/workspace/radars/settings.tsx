@@ -21,8 +21,8 @@ import {
 import { LooksFields, looksInput } from "../shared/looks.tsx";
 import { labelOptions, wordList, wordOptions } from "../shared/words.ts";
 import { loadRadar, RadarPage } from "./frame.tsx";
-import { TEMPLATE_OPTIONS } from "./home.tsx";
 import { LANE_ACTIONS, Lanes } from "./lanes.tsx";
+import { TEMPLATE_OPTIONS } from "./list.tsx";
 
 const describe = defineAction({
   name: "describe",

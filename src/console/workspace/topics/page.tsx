@@ -1,27 +1,22 @@
 import type { VNode } from "preact";
 import { z } from "zod";
 import { byName } from "../../../platform/text.ts";
-import { openOwnTopic, openTopic } from "../../../workspace/access/topics.ts";
+import { openTopic } from "../../../workspace/access/topics.ts";
 import { radarId } from "../../../workspace/fields.ts";
 import type { Radar } from "../../../workspace/model.ts";
-import { radarName } from "../../../workspace/radars/fields.ts";
 import { updateRadar } from "../../../workspace/radars/service.ts";
 import { radarsWithCounts } from "../../../workspace/reading/lists.ts";
-import { deleteTopic, updateTopic } from "../../../workspace/topics/service.ts";
 import {
   type Action,
-  ActionButton,
   Button,
   Card,
   defineAction,
   definePage,
   EmptyState,
-  Field,
   Form,
   Select,
 } from "../../kit/index.ts";
-import { RadarTiles } from "../radars/home.tsx";
-import { LooksFields, looksInput } from "../shared/looks.tsx";
+import { RadarTiles } from "../radars/list.tsx";
 import { Markdown } from "../shared/markdown.tsx";
 import { nameOptions } from "../shared/words.ts";
 import { TopicPage } from "./frame.tsx";
@@ -100,61 +95,3 @@ function RadarChoice({ action, radars, label, verb }: RadarChoiceProps): VNode |
     </Form>
   );
 }
-
-const describe = defineAction({
-  name: "describe",
-  input: looksInput.extend({ name: radarName }),
-  async run(visit, input) {
-    await updateTopic(visit, visit.id(), input);
-    return "Saved.";
-  },
-});
-
-const archive = defineAction({
-  name: "archive",
-  input: z.object({ archived: z.stringbool() }),
-  async run(visit, input) {
-    await updateTopic(visit, visit.id(), input);
-    return input.archived ? "Archived." : "Restored.";
-  },
-});
-
-const remove = defineAction({
-  name: "delete",
-  input: z.object({}),
-  async run(visit) {
-    await deleteTopic(visit, visit.id());
-    return { message: "Topic deleted. Its radars remain.", redirect: "/topics" };
-  },
-});
-
-export const topicSettingsPage = definePage({
-  path: "/topics/:id/settings",
-  access: "person",
-  actions: [describe, archive, remove],
-  load: (visit) => openOwnTopic(visit, visit.id()),
-  render: (topic) => (
-    <TopicPage topic={topic}>
-      <Card title="Details">
-        <Form action={describe}>
-          <Field name="name" label="Name" value={topic.name} maxLength={120} required />
-          <LooksFields of={topic} />
-          <Button>Save details</Button>
-        </Form>
-      </Card>
-      <Card title="Archive or delete" lead="Archiving changes nobody's access.">
-        <div class="row">
-          <ActionButton action={archive} hidden={{ archived: !topic.archived }}>
-            {topic.archived ? "Restore" : "Archive"}
-          </ActionButton>
-          <ActionButton
-            action={remove}
-            confirm={`Delete ${topic.name}? Its radars stay, but its members lose the access that it gave.`}
-          >
-            Delete topic
-          </ActionButton>
-        </div>
-      </Card>
-    </TopicPage>
-  ),
-});
