@@ -5,7 +5,7 @@ import { UPSTREAM_MARKER } from "../gateway/upstreams/self.ts";
 import { createLog, type LogFormat } from "../platform/log.ts";
 import { settingsFor } from "./settings.ts";
 
-export interface SourceOptions {
+interface SourceOptions {
   servers?: string;
   builtin: boolean;
   /** Only for the commands that serve one gateway. */

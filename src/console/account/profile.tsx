@@ -2,6 +2,7 @@ import { z } from "zod";
 import { hasPassword } from "../../accounts/passwords.ts";
 import { countOtherSessions, endOtherSessions } from "../../accounts/sessions.ts";
 import { changePassword } from "../../accounts/sign-in.ts";
+import { counted } from "../../platform/text.ts";
 import { changeAccount } from "../../workspace/account/lifecycle.ts";
 import { signIn } from "../kit/cookies.ts";
 import {
@@ -46,7 +47,7 @@ const signOutOthers = defineAction({
 
 function browsersInWords(others: number): string {
   if (others === 0) return "You are signed in on this browser only.";
-  return `You are signed in on this browser and ${others} ${others === 1 ? "other" : "others"}.`;
+  return `You are signed in on this browser and ${counted(others, "other")}.`;
 }
 
 export const profilePage = definePage({

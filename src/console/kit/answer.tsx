@@ -19,7 +19,7 @@ import { type ConsoleServices, type PublicVisit, Redirect } from "./visit.ts";
 const BODY_LIMIT = 2 * 1024 * 1024;
 const MISSING = "Not found: no page has this address.";
 
-export interface Site {
+interface Site {
   app: ConsoleServices;
   pages: readonly ConsolePage[];
   readBody(http: RouterContext, limit: number): Promise<Buffer>;

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { hashSecret } from "../../platform/secrets.ts";
 
-export interface Asset {
+interface Asset {
   path: string;
   /** The address in pages, which changes with the content and so can be cached for good. */
   href: string;

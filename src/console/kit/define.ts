@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import type { z } from "zod";
 import type { PublicVisit, Visit } from "./visit.ts";
 
-export type Access = "public" | "person" | "admin";
+type Access = "public" | "person" | "admin";
 type VisitAt<Level extends Access> = Level extends "public" ? PublicVisit : Visit;
 type Eventually<Value> = Value | Promise<Value>;
 

@@ -14,6 +14,7 @@ import { addresseeOf, connectPath } from "../../gateway/personal/links.ts";
 import { problemOf } from "../../gateway/personal/reconnect.ts";
 import { type PersonalServer, valueNames } from "../../gateway/personal/server.ts";
 import { Refusal } from "../../platform/errors.ts";
+import { counted } from "../../platform/text.ts";
 import {
   ActionButton,
   Button,
@@ -151,8 +152,7 @@ function Standing({ account, tools }: { account: AccountOverview; tools?: number
     </Notice>
   ) : (
     <Notice tone="success">
-      {server.name} is connected, with {tools} {tools === 1 ? "tool" : "tools"}. You can go back to
-      your agent.
+      {server.name} is connected, with {counted(tools, "tool")}. You can go back to your agent.
     </Notice>
   );
 }

@@ -42,18 +42,7 @@ function useControl({ name, label, hint, hideLabel, required, disabled }: Contro
 }
 
 interface FieldProps extends ControlProps {
-  type?:
-    | "text"
-    | "email"
-    | "password"
-    | "url"
-    | "search"
-    | "number"
-    | "date"
-    | "time"
-    | "datetime-local"
-    | "color"
-    | "file";
+  type?: "text" | "email" | "password" | "url" | "search" | "number" | "datetime-local";
   value?: string | number | null;
   /** Makes it a text area. */
   rows?: number;

@@ -5,7 +5,7 @@ import { type Submission, useView } from "../kit/view.ts";
 /** Set inside the one form that was sent, for its fields to show what was typed. */
 export const SentContext = createContext<Submission | undefined>(undefined);
 
-export interface FormProps {
+interface FormProps {
   action: { name: string };
   /** Sent with the fields. They also tell apart the forms of one action, such as one a row. */
   hidden?: Record<string, string | number | boolean>;
@@ -88,7 +88,7 @@ export function Confirm({ question, ...look }: Look & { question: string }): VNo
       <div
         id={id}
         popover="auto"
-        class="confirm"
+        class="dialog confirm"
         role="alertdialog"
         aria-labelledby={`${id}-question`}
       >

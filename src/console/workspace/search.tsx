@@ -6,6 +6,7 @@ import { QUERY_LENGTH } from "../../workspace/search/syntax.ts";
 import { asked, Card, definePage, EmptyState, Notice, Page } from "../kit/index.ts";
 import { forPeople } from "../kit/submit.ts";
 import { BlipRow } from "./blips/card.tsx";
+import { searchPath } from "./blips/paths.ts";
 import { Pager, paging } from "./shared/paging.tsx";
 import { SearchBox } from "./shared/parts.tsx";
 
@@ -15,10 +16,6 @@ const EXAMPLES = {
   "kind:link after:7d": "Links of the last week",
   "is:pinned is:live": "Pinned, and not aged out",
 };
-
-export function searchPath(q: string): string {
-  return `/search?${new URLSearchParams({ q })}`;
-}
 
 export const searchBlipsPage = definePage({
   path: "/search",

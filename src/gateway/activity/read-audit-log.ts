@@ -9,8 +9,7 @@ export const OUTCOMES = [
   "failed",
 ] as const satisfies AuditEntry["outcome"][];
 
-export interface AuditQuery
-  extends Partial<Pick<AuditEntry, "gatewayId" | "email" | "tool" | "outcome">> {
+interface AuditQuery extends Partial<Pick<AuditEntry, "gatewayId" | "email" | "tool" | "outcome">> {
   since?: number;
   /** Only what follows this entry in the list. */
   before?: Pick<AuditEntry, "startedAt" | "id">;

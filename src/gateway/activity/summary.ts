@@ -6,7 +6,7 @@ import type { AuditEntry } from "./audit-log.ts";
 /** Of tool definitions as JSON, in o200k. Counting tokens on every request would be too slow. */
 const BYTES_PER_TOKEN = 4.3;
 
-export interface ActivityQuery {
+interface ActivityQuery {
   gatewayId?: string;
   /** Whole hours, in milliseconds. */
   step: number;

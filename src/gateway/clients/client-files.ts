@@ -21,7 +21,7 @@ export interface Findings {
   warnings: string[];
 }
 
-export interface Reading {
+interface Reading {
   env: NodeJS.ProcessEnv;
   /** Where this radar-mcp is served, since a client that uses it lists it too. */
   ownUrls: string[];

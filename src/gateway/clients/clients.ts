@@ -5,7 +5,7 @@ import { projectFolder } from "../server-file/read.ts";
 export const CLIENTS = ["claude-code", "claude-desktop", "cursor", "vscode"] as const;
 export type Client = (typeof CLIENTS)[number];
 
-export interface Machine {
+interface Machine {
   platform: NodeJS.Platform;
   env: NodeJS.ProcessEnv;
   home: string;

@@ -7,7 +7,7 @@ const TOKEN = "YOUR_TOKEN";
 /** A client reaches a gateway at the app's address, or starts `stdio` on its data folder. */
 export type Route = { appUrl: string } | { dataDir: string };
 
-export interface Snippet {
+interface Snippet {
   /** A sentence on where the text goes. */
   instruction: string;
   text: string;

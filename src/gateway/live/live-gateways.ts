@@ -12,7 +12,7 @@ const POLL = SECOND;
 /** Changes within this time are announced together, or 200 servers would make 200 rounds. */
 const NEWS_DELAY = SECOND / 4;
 
-export interface LiveGatewaysOptions extends Omit<LiveOptions, "onChange"> {
+interface LiveGatewaysOptions extends Omit<LiveOptions, "onChange"> {
   /** The id of the one gateway to run. Without it, all are. */
   only: string | undefined;
 }

@@ -11,7 +11,7 @@ const HEARTBEAT = 30 * SECOND;
 /** A report older than this comes from a process that has stopped. */
 export const REPORT_LIFETIME = 3 * HEARTBEAT;
 
-export interface ReporterOptions {
+interface ReporterOptions {
   db: Db;
   now: Clock;
   gatewayId: string;

@@ -14,12 +14,12 @@ import { DEFAULT_SETTINGS, type GatewaySettings } from "./settings.ts";
 type Sign = "+" | "~" | "-";
 
 /** One difference, in words that hold no secret. */
-export interface Difference {
+interface Difference {
   sign: Sign;
   text: string;
 }
 
-export interface GatewayDifference {
+interface GatewayDifference {
   sign: Sign;
   id: string;
   details: Difference[];

@@ -6,7 +6,7 @@ import { approveFirstLists } from "../visibility/approvals.ts";
 import { changeGateway, type Operator, requireAdmin } from "./operator.ts";
 import { DEFAULT_SETTINGS, type GatewaySettings, settle, validId } from "./settings.ts";
 
-export interface NewGateway extends Partial<GatewaySettings> {
+interface NewGateway extends Partial<GatewaySettings> {
   name: string;
   /** Made from the name, if left out. */
   id?: string;

@@ -43,7 +43,7 @@ export interface AccountOverview extends Account {
   connectedAt: number | undefined;
 }
 
-export interface Accounts {
+interface Accounts {
   offered: AccountOverview[];
   /** Credentials for servers that the user is no longer offered. */
   leftOver: Standing[];

@@ -6,7 +6,7 @@ import { Located } from "./document.ts";
 import { isDisabled, readEntry, type Surroundings, Unusable } from "./entry.ts";
 import { pathsIn } from "./paths.ts";
 
-export interface ServerFile {
+interface ServerFile {
   servers: ServerConfig[];
   /** A sentence for each entry that was skipped. */
   warnings: string[];

@@ -4,18 +4,9 @@ import type { ReachedAgent } from "../../../workspace/agents/access.ts";
 import { agentsByName } from "../../../workspace/agents/definition/presenter.ts";
 import { createAgent } from "../../../workspace/agents/definition/service.ts";
 import { identity } from "../../../workspace/agents/fields.ts";
-import {
-  Button,
-  Disclosure,
-  defineAction,
-  definePage,
-  EmptyState,
-  Field,
-  Form,
-  Page,
-} from "../../kit/index.ts";
-import { NewThing, PlainEmblem, Tile } from "../shared/parts.tsx";
-import { counted } from "../shared/words.ts";
+import { Button, defineAction, definePage, Field, Form, Page } from "../../kit/index.ts";
+import { NewThing } from "../shared/parts.tsx";
+import { PlainEmblem, Tile, TileList } from "../shared/tiles.tsx";
 import { AgentBadges } from "./frame.tsx";
 
 const create = defineAction({
@@ -29,53 +20,36 @@ export const agentsPage = definePage({
   access: "person",
   actions: [create],
   load: agentsByName,
-  render(agents) {
-    const archived = agents.filter((agent) => agent.archived);
-    const current = agents.filter((agent) => !agent.archived);
-    return (
-      <Page
-        title="Agents"
-        lead="Personas with a prompt and a memory, the same in every client."
-        actions={
-          <NewThing title="New agent">
-            <Form action={create}>
-              <Field name="name" label="Name" maxLength={80} required />
-              <Field name="prompt" label="Prompt" rows={6} hint="Markdown. It can come later." />
-              <Button>Create</Button>
-            </Form>
-          </NewThing>
-        }
-      >
-        {current.length > 0 ? (
-          <AgentTiles agents={current} />
-        ) : (
-          <EmptyState title="No agents yet" icon="agent" />
-        )}
-        {archived.length > 0 && (
-          <Disclosure summary={counted(archived.length, "archived agent")}>
-            <AgentTiles agents={archived} />
-          </Disclosure>
-        )}
-      </Page>
-    );
-  },
+  render: (agents) => (
+    <Page
+      title="Agents"
+      lead="Personas with a prompt and a memory, the same in every client."
+      actions={
+        <NewThing title="New agent">
+          <Form action={create}>
+            <Field name="name" label="Name" maxLength={80} required />
+            <Field name="prompt" label="Prompt" rows={6} hint="Markdown. It can come later." />
+            <Button>Create</Button>
+          </Form>
+        </NewThing>
+      }
+    >
+      <TileList things={agents} noun="agent" icon="agent" tile={agentTile} />
+    </Page>
+  ),
 });
 
-function AgentTiles({ agents }: { agents: ReachedAgent[] }): VNode {
+function agentTile(agent: ReachedAgent): VNode {
   return (
-    <div class="tiles">
-      {agents.map((agent) => (
-        <Tile
-          key={agent.id}
-          href={`/agents/${agent.id}`}
-          title={agent.name}
-          text={shorten(agent.description, 120)}
-          emblem={<PlainEmblem icon="agent" />}
-        >
-          <span>@{agent.slug}</span>
-          <AgentBadges agent={agent} />
-        </Tile>
-      ))}
-    </div>
+    <Tile
+      key={agent.id}
+      href={`/agents/${agent.id}`}
+      title={agent.name}
+      text={shorten(agent.description, 120)}
+      emblem={<PlainEmblem icon="agent" />}
+    >
+      <span>@{agent.slug}</span>
+      <AgentBadges agent={agent} />
+    </Tile>
   );
 }

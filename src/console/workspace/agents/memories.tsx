@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { z } from "zod";
-import { head } from "../../../platform/text.ts";
+import { counted, head } from "../../../platform/text.ts";
 import { isRunnable, openAgent, type ReachedAgent } from "../../../workspace/agents/access.ts";
 import { key, memoryBody, memoryType, summary } from "../../../workspace/agents/fields.ts";
 import { listForgotten, restoreMemory } from "../../../workspace/agents/memory/curation.ts";
@@ -25,7 +25,7 @@ import {
 } from "../../kit/index.ts";
 import { Pager, paging } from "../shared/paging.tsx";
 import { Facts, NewThing, SearchBox } from "../shared/parts.tsx";
-import { capitalized, counted, wordOptions } from "../shared/words.ts";
+import { capitalized, wordOptions } from "../shared/words.ts";
 import { AgentPage, WrittenBy } from "./frame.tsx";
 
 const QUERY_LENGTH = 200;

@@ -15,7 +15,7 @@ import { Byline, Marks, restOf, SourceLink, StateBadge } from "./card.tsx";
 import { loadThread, type Thread } from "./comments.tsx";
 
 /** What every reader of a blip is shown, by a public link too. */
-export interface Article {
+interface Article {
   blip: Blip;
   card: BlipCard;
   thread: Thread;

@@ -1,12 +1,12 @@
 import type { ComponentChildren, VNode } from "preact";
-import { shorten } from "../../../platform/text.ts";
+import { counted, shorten } from "../../../platform/text.ts";
 import { bareUrl, headingOf } from "../../../workspace/blips/markdown.ts";
 import { type Blip, CLOSED_STATES, type State } from "../../../workspace/model.ts";
 import type { BlipCard, Writer } from "../../../workspace/reading/cards.ts";
 import { Badge, Time, type Tone, useView } from "../../kit/index.ts";
 import { Markdown, OUTSIDE_LINK, plainText } from "../shared/markdown.tsx";
 import { Facts } from "../shared/parts.tsx";
-import { capitalized, counted } from "../shared/words.ts";
+import { capitalized } from "../shared/words.ts";
 import { Attachments } from "./attachments.tsx";
 import { usePaths } from "./paths.ts";
 
@@ -69,7 +69,7 @@ export function Marks({ blip }: { blip: BlipCard }): VNode {
         </Badge>
       )}
       {blip.tags.map((tag) => (
-        <a key={tag} class="tag" href={paths.tag(tag)}>
+        <a key={tag} href={paths.tag(tag)}>
           #{tag}
         </a>
       ))}

@@ -1,5 +1,9 @@
 import { useView } from "../../kit/index.ts";
 
+export function searchPath(q: string): string {
+  return `/search?${new URLSearchParams({ q })}`;
+}
+
 interface Paths {
   blip(id: string): string;
   attachment(id: string): string;
@@ -13,9 +17,6 @@ export function usePaths(): Paths {
   return {
     blip: (id) => `${root}/blips/${id}`,
     attachment: (id) => `${root}/attachments/${id}`,
-    tag: (tag) =>
-      root
-        ? `${root}?${new URLSearchParams({ tag })}`
-        : `/search?${new URLSearchParams({ q: `tag:${tag}` })}`,
+    tag: (tag) => (root ? `${root}?${new URLSearchParams({ tag })}` : searchPath(`tag:${tag}`)),
   };
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { counted } from "../../../platform/text.ts";
 import { dashboardName } from "../../../workspace/dashboards/fields.ts";
 import { createDashboard } from "../../../workspace/dashboards/service.ts";
 import { loadDashboards } from "../../../workspace/dashboards/store.ts";
@@ -11,8 +12,8 @@ import {
   Form,
   Page,
 } from "../../kit/index.ts";
-import { NewThing, PlainEmblem, Tile } from "../shared/parts.tsx";
-import { counted } from "../shared/words.ts";
+import { NewThing } from "../shared/parts.tsx";
+import { PlainEmblem, Tile } from "../shared/tiles.tsx";
 
 const create = defineAction({
   name: "create",

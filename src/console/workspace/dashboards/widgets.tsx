@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { groupBy } from "../../../platform/lists.ts";
+import { counted } from "../../../platform/text.ts";
 import { findRadar } from "../../../workspace/access/readable.ts";
 import type { WidgetQuery } from "../../../workspace/dashboards/fields.ts";
 import type { Widget } from "../../../workspace/dashboards/model.ts";
@@ -9,8 +10,7 @@ import { findPage } from "../../../workspace/reading/page.ts";
 import { viewOf } from "../../../workspace/reading/view.ts";
 import type { Visit } from "../../kit/index.ts";
 import { BlipRow } from "../blips/card.tsx";
-import { searchPath } from "../search.tsx";
-import { counted } from "../shared/words.ts";
+import { searchPath } from "../blips/paths.ts";
 
 const PANEL_BLIPS = 12;
 

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { counted } from "../../../platform/text.ts";
 import type { Lane } from "../../../storage/tables/workspace.ts";
 import { lanesOf } from "../../../workspace/radars/templates.ts";
 import { type BlipCard, cardsOf } from "../../../workspace/reading/cards.ts";
@@ -9,7 +10,6 @@ import { Button, Form, type PublicVisit } from "../../kit/index.ts";
 import { BlipRow, headlineOf, STATE_TONES } from "../blips/card.tsx";
 import { fileBlip } from "../blips/filing.tsx";
 import { withQuery } from "../shared/paging.tsx";
-import { counted } from "../shared/words.ts";
 
 const CARDS_IN_LANE = 25;
 

@@ -22,9 +22,9 @@ const TAGS_SHOWN = 12;
 const WORDS_LENGTH = 200;
 
 /** `visitor` has only the public link, and sees nothing that has aged out. */
-export type Standing = "visitor" | "viewer" | "editor";
+type Standing = "visitor" | "viewer" | "editor";
 
-export interface Contents {
+interface Contents {
   isBoard: boolean;
   filters: VNode;
   blips: VNode;

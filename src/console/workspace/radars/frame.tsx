@@ -7,7 +7,7 @@ import { TEMPLATES } from "../../../workspace/radars/templates.ts";
 import { Badge, Page, type PageProps, useView, type Visit } from "../../kit/index.ts";
 import { Emblem } from "../shared/looks.tsx";
 
-export interface FramedRadar extends ReadableRadar {
+interface FramedRadar extends ReadableRadar {
   topic: TopicLabel | undefined;
 }
 

@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { z } from "zod";
 import { groupBy } from "../../../platform/lists.ts";
-import { byName } from "../../../platform/text.ts";
+import { byName, counted } from "../../../platform/text.ts";
 import { radarName, smartFilter, template } from "../../../workspace/radars/fields.ts";
 import { createRadar, createSmartRadar } from "../../../workspace/radars/service.ts";
 import { TEMPLATES } from "../../../workspace/radars/templates.ts";
@@ -21,8 +21,9 @@ import {
 } from "../../kit/index.ts";
 import { addBlip, COMPOSER_BODY_LIMIT, Composer } from "../blips/composer.tsx";
 import { Emblem } from "../shared/looks.tsx";
-import { NewThing, Tile } from "../shared/parts.tsx";
-import { counted, wordList } from "../shared/words.ts";
+import { NewThing } from "../shared/parts.tsx";
+import { Tile } from "../shared/tiles.tsx";
+import { wordList } from "../shared/words.ts";
 import { RadarBadges } from "./frame.tsx";
 
 export const TEMPLATE_OPTIONS = Object.entries(TEMPLATES).map(([value, { label }]) => ({

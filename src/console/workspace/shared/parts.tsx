@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useId } from "preact/hooks";
-import { asked, Button, Field, Icon, type IconName, useView } from "../../kit/index.ts";
+import { asked, Button, Field, Icon, useView } from "../../kit/index.ts";
 
 interface Parent {
   children?: ComponentChildren;
@@ -9,27 +9,6 @@ interface Parent {
 /** A row of short facts. */
 export function Facts({ children }: Parent): VNode {
   return <div class="facts">{children}</div>;
-}
-
-interface TileProps extends Parent {
-  href: string;
-  title: string;
-  emblem: VNode;
-  text?: string | null;
-}
-
-/** A card that is one link, for a grid of class `tiles`. Its children are its facts. */
-export function Tile({ href, title, emblem, text, children }: TileProps): VNode {
-  return (
-    <article class="tile">
-      {emblem}
-      <div>
-        <a href={href}>{title}</a>
-        {text && <p class="muted small">{text}</p>}
-        <Facts>{children}</Facts>
-      </div>
-    </article>
-  );
 }
 
 /** A button that opens a form over the page. It opens again if the form comes back refused. */
@@ -41,7 +20,7 @@ export function NewThing({ title, children }: Parent & { title: string }): VNode
         <Icon name="plus" />
         {title}
       </button>
-      <div id={id} popover="auto" class="sheet" role="dialog" aria-label={title}>
+      <div id={id} popover="auto" class="dialog sheet" role="dialog" aria-label={title}>
         <h2>{title}</h2>
         {children}
       </div>
@@ -55,14 +34,6 @@ export function NewThing({ title, children }: Parent & { title: string }): VNode
  */
 export function Revision({ name, value }: { name: string; value: number | undefined }): VNode {
   return <input type="hidden" name={name} value={value ?? ""} />;
-}
-
-export function PlainEmblem({ icon }: { icon: IconName }): VNode {
-  return (
-    <span class="emblem">
-      <Icon name={icon} />
-    </span>
-  );
 }
 
 /** Asks this page again, with `q`. */

@@ -1,12 +1,10 @@
 import { z } from "zod";
 
-export { counted } from "../../../platform/text.ts";
-
 export function capitalized(word: string): string {
   return word.charAt(0).toUpperCase() + word.slice(1);
 }
 
-export interface Option {
+interface Option {
   value: string;
   label: string;
 }

@@ -4,19 +4,10 @@ import { byName } from "../../../platform/text.ts";
 import { type ReadableTopic, readableTopics } from "../../../workspace/access/topics.ts";
 import { radarName } from "../../../workspace/radars/fields.ts";
 import { createTopic } from "../../../workspace/topics/service.ts";
-import {
-  Button,
-  Disclosure,
-  defineAction,
-  definePage,
-  EmptyState,
-  Field,
-  Form,
-  Page,
-} from "../../kit/index.ts";
+import { Button, defineAction, definePage, Field, Form, Page } from "../../kit/index.ts";
 import { Emblem } from "../shared/looks.tsx";
-import { NewThing, Tile } from "../shared/parts.tsx";
-import { counted } from "../shared/words.ts";
+import { NewThing } from "../shared/parts.tsx";
+import { Tile, TileList } from "../shared/tiles.tsx";
 import { TopicBadges } from "./frame.tsx";
 
 const create = defineAction({
@@ -31,51 +22,34 @@ export const topicsPage = definePage({
   actions: [create],
   load: async (visit) =>
     byName(await readableTopics(visit)).sort((a, b) => a.position - b.position),
-  render(topics) {
-    const archived = topics.filter((topic) => topic.archived);
-    const current = topics.filter((topic) => !topic.archived);
-    return (
-      <Page
-        title="Topics"
-        lead="Folders of radars, which can be shared as a whole."
-        actions={
-          <NewThing title="New topic">
-            <Form action={create}>
-              <Field name="name" label="Name" maxLength={120} required />
-              <Button>Create</Button>
-            </Form>
-          </NewThing>
-        }
-      >
-        {current.length > 0 ? (
-          <TopicTiles topics={current} />
-        ) : (
-          <EmptyState title="No topics yet" icon="folder" />
-        )}
-        {archived.length > 0 && (
-          <Disclosure summary={counted(archived.length, "archived topic")}>
-            <TopicTiles topics={archived} />
-          </Disclosure>
-        )}
-      </Page>
-    );
-  },
+  render: (topics) => (
+    <Page
+      title="Topics"
+      lead="Folders of radars, which can be shared as a whole."
+      actions={
+        <NewThing title="New topic">
+          <Form action={create}>
+            <Field name="name" label="Name" maxLength={120} required />
+            <Button>Create</Button>
+          </Form>
+        </NewThing>
+      }
+    >
+      <TileList things={topics} noun="topic" icon="folder" tile={topicTile} />
+    </Page>
+  ),
 });
 
-function TopicTiles({ topics }: { topics: ReadableTopic[] }): VNode {
+function topicTile(topic: ReadableTopic): VNode {
   return (
-    <div class="tiles">
-      {topics.map((topic) => (
-        <Tile
-          key={topic.id}
-          href={`/topics/${topic.id}`}
-          title={topic.name}
-          text={topic.tagline}
-          emblem={<Emblem of={topic} />}
-        >
-          <TopicBadges topic={topic} />
-        </Tile>
-      ))}
-    </div>
+    <Tile
+      key={topic.id}
+      href={`/topics/${topic.id}`}
+      title={topic.name}
+      text={topic.tagline}
+      emblem={<Emblem of={topic} />}
+    >
+      <TopicBadges topic={topic} />
+    </Tile>
   );
 }

@@ -4,7 +4,7 @@ import type { PersonalContext } from "../server.ts";
 import type { Access } from "./access.ts";
 import type { Occupant, ProcessCap } from "./process-cap.ts";
 
-export interface LineOptions extends UpstreamOptions, Pick<PersonalContext, "now"> {
+interface LineOptions extends UpstreamOptions, Pick<PersonalContext, "now"> {
   /** Absent for a server that is no process of ours. */
   cap: ProcessCap | undefined;
   access(): Promise<Access>;

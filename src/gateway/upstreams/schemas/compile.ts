@@ -4,7 +4,7 @@ import { SECOND } from "../../../platform/clock.ts";
 import type { JsonObject } from "../../../platform/json.ts";
 import { withinTime } from "./time-limit.ts";
 
-export type Draft = "07" | "2020-12";
+type Draft = "07" | "2020-12";
 
 const TIME_LIMIT = SECOND;
 

@@ -3,7 +3,7 @@ import { isJsonObject, type JsonObject, mapValues } from "../../../platform/json
 import { inlineRefs } from "./inline-refs.ts";
 import { hasTopLevelCombinator, namesIn, toPlainObject } from "./plain-object.ts";
 
-export interface ListedInput {
+interface ListedInput {
   schema: ToolDefinition["inputSchema"];
   /** What the original says and the listed schema cannot, in words. */
   rule?: string;
