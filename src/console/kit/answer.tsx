@@ -5,14 +5,13 @@ import { z } from "zod";
 import { personActor } from "../../accounts/actor.ts";
 import { findSession } from "../../accounts/sessions.ts";
 import { Refusal } from "../../platform/errors.ts";
-import { reportFailure, requestLog } from "../../platform/log.ts";
 import { countUnseen } from "../../workspace/notifications/tray.ts";
 import { ErrorPage } from "../ui/page.tsx";
 import { formToken, readCookie, takeFlash } from "./cookies.ts";
 import type { ConsolePage } from "./define.ts";
 import { parseForm } from "./fields.ts";
 import { pageHeaders } from "./headers.ts";
-import { forPeople, submit } from "./submit.ts";
+import { forPeople, reportFault, submit } from "./submit.ts";
 import { type Submission, type View, ViewContext } from "./view.ts";
 import { type ConsoleServices, type PublicVisit, Redirect } from "./visit.ts";
 
@@ -91,15 +90,15 @@ function admit({ access }: ConsolePage, { actor, here }: PublicVisit): void {
 }
 
 function answerThrown(site: Site, visit: PublicVisit, error: unknown): void {
-  const { http, log } = visit;
+  const { http } = visit;
   if (error instanceof Redirect) {
     http.status = 303;
     http.redirect(error.to);
     return;
   }
   const isRefusal = error instanceof Refusal;
-  http.status = isRefusal ? statusOf(error) : 500;
-  const message = isRefusal ? forPeople(error) : reportFailure(requestLog(log, http), error);
+  if (isRefusal) http.status = statusOf(error);
+  const message = isRefusal ? forPeople(error) : reportFault(visit, error);
   send(site, visit, <ErrorPage status={http.status} message={message} />);
 }
 

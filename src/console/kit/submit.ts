@@ -1,4 +1,6 @@
 import { Refusal, TooFrequent } from "../../platform/errors.ts";
+import { reportFailure, requestLog } from "../../platform/log.ts";
+import { outageNotice } from "../../platform/outage.ts";
 import { sameSecret } from "../../platform/secrets.ts";
 import { formToken, leaveFlash } from "./cookies.ts";
 import type { ConsolePage } from "./define.ts";
@@ -40,6 +42,8 @@ export async function submit(
     leaveFlash(visit, outcome);
     throw new Redirect(outcome.redirect ?? visit.here);
   } catch (error) {
+    // An outage will pass, so what was typed stays in the form to be sent again.
+    if (outageNotice(error)) return { values, refusal: reportFault(visit, error) };
     if (!(error instanceof Refusal)) throw error;
     const submission = refused(forPeople(error));
     if (error instanceof TooFrequent) {
@@ -48,6 +52,12 @@ export async function submit(
     }
     return submission;
   }
+}
+
+/** Logs a failure that is not the visitor's and sets the status. Answers what to tell them. */
+export function reportFault({ http, log }: PublicVisit, error: unknown): string {
+  http.status = outageNotice(error) ? 503 : 500;
+  return reportFailure(requestLog(log, http), error);
 }
 
 /** A schema that is shared with a tool says only what the argument "must" be. */

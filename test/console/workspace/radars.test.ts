@@ -1,4 +1,5 @@
-import { expect } from "vitest";
+import { sql } from "kysely";
+import { expect, inject } from "vitest";
 import { DAY } from "../../../src/platform/clock.ts";
 import { EMAIL_ENV } from "../../email/relay.ts";
 import { press, pressAndConfirm } from "../../support/browser.ts";
@@ -59,6 +60,30 @@ test("a blip is edited, discussed and deleted", async ({ ada, page }) => {
   await pressAndConfirm(page, "Delete blip");
   expect(await bodiesOn(ada, radarId)).toEqual([]);
 });
+
+test.runIf(inject("database") === "sqlite")(
+  "what was typed outlasts a full disk",
+  async ({ start, browse }) => {
+    const app = await start({ env: { RADAR_LOG_LEVEL: "silent" } });
+    const ada = await app.signUp("ada");
+    const radarId = await seedRadar(ada);
+    const page = await browse(app, ada);
+    const body = "word ".repeat(3000).trim();
+    await page.goto(`/radars/${radarId}`);
+    await fill(page, { "New blip": body });
+
+    // SQLite raises this to the file's present size, and then fails as it does on a full disk.
+    await sql`pragma max_page_count = 1`.execute(app.db);
+    const [answer] = await Promise.all([page.waitForResponse(page.url()), press(page, "Add")]);
+    expect(answer.status()).toBe(503);
+    expect(await refused(page)).toContain("disk is full, so nothing was saved");
+    expect(await page.getByLabel("New blip").inputValue()).toBe(body);
+
+    await sql`pragma max_page_count = 1000000`.execute(app.db);
+    await press(page, "Add");
+    expect(await bodiesOn(ada, radarId)).toHaveLength(1);
+  },
+);
 
 test("Markdown is rendered, and raw HTML stays text", async ({ ada, page }) => {
   const html = '<img src=x onerror="alert(1)"><script>alert(2)</script>';
