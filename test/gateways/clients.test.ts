@@ -199,3 +199,18 @@ test("snippets have each client's form, and follow the switch", async ({ cli }) 
   ).toContain("without /radar or /mcp");
   expect(await snippet("claude-code", "--stdio")).toContain(" stdio --full --gateway team --data ");
 });
+
+test("a stdio snippet names the variables that its process must share", async ({ cli, app }) => {
+  const withBucket = cli.withEnv({
+    RADAR_S3_URL: `${app.url}/bucket`,
+    RADAR_S3_ACCESS_KEY_ID: "ours",
+    RADAR_S3_SECRET_ACCESS_KEY: "hunter2",
+  });
+
+  const { stdout, stderr } = await withBucket.run(
+    "gateway snippet default --client cursor --stdio".split(" "),
+  );
+
+  expect(stderr).toMatch(/note: Also give that entry .*RADAR_S3_\*/);
+  expect(stdout + stderr).not.toContain("hunter2");
+});

@@ -45,8 +45,13 @@ export function urlOption(): Option {
 }
 
 /** A client does not pass on the shell's variables, and these are too secret to print. */
-export function noteVariables({ databaseUrl, redisUrl, secretKey }: Settings): void {
-  const set = { DATABASE_URL: databaseUrl, REDIS_URL: redisUrl, RADAR_SECRET_KEY: secretKey };
+export function noteVariables({ databaseUrl, redisUrl, s3, secretKey }: Settings): void {
+  const set = {
+    DATABASE_URL: databaseUrl,
+    REDIS_URL: redisUrl,
+    "RADAR_S3_*": s3,
+    RADAR_SECRET_KEY: secretKey,
+  };
   const names = Object.entries(set).flatMap(([name, value]) => (value ? [name] : []));
   if (names.length > 0)
     console.error(`note: Also give that entry ${names.join(" and ")}, as here.`);
