@@ -70,6 +70,8 @@ test("an operator signs in, adds a server, switches Radar on, copies the snippet
   await client.close();
 
   await follow(page, "Try it");
+  // A browser may give the focus only after the page has loaded.
+  await page.locator("input:focus").waitFor();
   await page.keyboard.type("list the open issues");
   await press(page, "Search");
   expect((await itemsOf(page, "Hits"))[0]).toContain("tracker__list_issues");
@@ -88,10 +90,12 @@ test("the suggestion can be taken, or dismissed for good", async ({ admin, page 
 });
 
 test("a server that fails shows why, without its secret, and can be removed", async ({
+  app,
   admin,
   page,
 }) => {
   await addServer(admin, "default", { server: (await startUpstream("tracker", TRACKER)).config });
+  await settled(app, "default", 1);
   await page.goto("/gateways/default/add-server?by=command");
   await page.getByLabel("Name", { exact: true }).fill("tracker");
   await page.getByLabel("Command", { exact: true }).fill(process.execPath);

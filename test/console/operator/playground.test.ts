@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import { readAuditLog } from "../../../src/gateway/activity/read-audit-log.ts";
 import { createGateway, updateGateway } from "../../../src/gateway/manage/lifecycle.ts";
 import { addServer } from "../../../src/gateway/manage/servers.ts";
+import { settled } from "../../gateways/scene.ts";
 import { press } from "../../support/browser.ts";
 import { RADAR_TOOLS, WITHOUT_MODEL } from "../../support/radar.ts";
 import { startUpstream } from "../../support/upstreams.ts";
@@ -17,6 +18,7 @@ test("anyone finds a tool, runs it, and pins it for their clients", async ({
 }) => {
   const tracker = await startUpstream("tracker", TRACKER);
   await addServer(admin, "default", { server: tracker.config });
+  await settled(app, "default", 1);
   const radar = await app.connect(ada, { path: "/radar" });
   const page = await browse(app, ada);
   await page.goto("/playground");
