@@ -3,6 +3,7 @@ import { describe, expect } from "vitest";
 import { updateUser } from "../../src/accounts/users.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../src/platform/clock.ts";
 import { Refusal } from "../../src/platform/errors.ts";
+import { Outage } from "../../src/platform/outage.ts";
 import { getBlip } from "../workspace/scene.ts";
 import { item, rss, test } from "./site.ts";
 
@@ -79,6 +80,37 @@ describe("importing", () => {
       },
       { title: null, url: null, body: `One\n\n- Two\n\nSource: ${site.url}/feed` },
     ]);
+  });
+
+  test("a relative link starts from the xml:base of its entry and of its feed", async ({
+    reader,
+    site,
+  }) => {
+    const entry = (title, base, href) =>
+      `<entry ${base ? `xml:base="${base}"` : ""}><id>${title}</id><title>${title}</title><link href="${href}"/></entry>`;
+    const answers = {
+      "/atom": `<feed xmlns="http://www.w3.org/2005/Atom" xml:base="https://example.com/blog/">
+        ${entry("inherited", null, "one")} ${entry("nested", "2026/", "two")}
+        ${entry("malformed", "http://[", "three")} ${entry("not the web", "ftp://example.com/", "four")}
+      </feed>`,
+      "/rss": rss('<item xml:base="a/"><title>rss</title><link>five</link></item>').replace(
+        "<rss ",
+        '<rss xml:base="/news/" ',
+      ),
+    };
+    site.answer = ({ url }, response) => response.end(answers[url]);
+    for (const path of Object.keys(answers)) await reader.add(path);
+
+    await reader.after();
+
+    const links = (await reader.blips()).map(({ title, url }) => [title, url]);
+    expect(Object.fromEntries(links)).toEqual({
+      inherited: "https://example.com/blog/one",
+      nested: "https://example.com/blog/2026/two",
+      malformed: "https://example.com/blog/three",
+      "not the web": null,
+      rss: `${site.url}/news/a/five`,
+    });
   });
 
   test("other encodings, a BOM, a blank first line and NUL are read", async ({ reader, site }) => {
@@ -192,6 +224,28 @@ describe("importing", () => {
       lastError: "An entry was skipped. Not this one.",
     });
     expect(await reader.titles()).toEqual(["after", "before"]);
+  });
+
+  test("an outage ends the poll, and the next brings the rest in order", async ({
+    app,
+    reader,
+    site,
+  }) => {
+    const { listeners } = app.inner.workspace;
+    listeners.push(async (_change, { blip }) => {
+      if (blip?.title === "second") throw new Outage("database", "Connection terminated");
+    });
+    site.body = rss(item("third"), item("second"), item("first"));
+    await reader.add();
+
+    expect(await reader.after()).toMatchObject({
+      itemCount: 1,
+      lastError: expect.stringMatching(/^The database is unavailable/),
+    });
+
+    listeners.pop();
+    expect(await reader.after(NEXT_POLL)).toMatchObject({ itemCount: 3, lastError: null });
+    expect(await reader.titles()).toEqual(["third", "second", "first"]);
   });
 });
 

@@ -26,6 +26,8 @@ type Text = Pick<AtomFeed.Content, "value" | "type">;
 interface Item {
   id?: string;
   link?: string;
+  /** The `xml:base` of the document's root, and then its own. */
+  bases: (string | undefined)[];
   title?: Text;
   content?: Text;
   summary?: Text;
@@ -44,13 +46,14 @@ export function readFeed(bytes: Buffer, url: string, contentType: string | null)
   }
 }
 
-function readRss(xml: string): { title?: Text; items: Item[] } {
-  const { title, items = [] } = parseRssFeed(xml);
+function readRss(source: string): { title?: Text; items: Item[] } {
+  const { title, items = [], xml: root } = parseRssFeed(source);
   return {
     title: withoutMarkup(title),
-    items: items.map(({ guid, link, title, content, description, pubDate, dc }) => ({
+    items: items.map(({ guid, link, title, content, description, pubDate, dc, xml }) => ({
       id: guid?.value,
       link: link ?? (guid?.isPermaLink === false ? undefined : webUrl.safeParse(guid?.value).data),
+      bases: [root?.base, xml?.base],
       title: withoutMarkup(title),
       content: textOrHtml(content?.encoded),
       summary: textOrHtml(description),
@@ -70,13 +73,14 @@ function textOrHtml(text = ""): Text {
   return /<[a-z!/]/i.test(text) ? { value: text, type: "html" } : withoutMarkup(text);
 }
 
-function readAtom(xml: string): { title?: Text; items: Item[] } {
-  const { title, entries = [] } = parseAtomFeed(xml);
+function readAtom(source: string): { title?: Text; items: Item[] } {
+  const { title, entries = [], xml: root } = parseAtomFeed(source);
   return {
     title,
-    items: entries.map(({ id, links, title, content, summary, published, updated }) => ({
+    items: entries.map(({ id, links, title, content, summary, published, updated, xml }) => ({
       id,
       link: links?.find(({ rel = "alternate" }) => rel === "alternate")?.href,
+      bases: [root?.base, xml?.base],
       title,
       content,
       summary,
@@ -85,7 +89,7 @@ function readAtom(xml: string): { title?: Text; items: Item[] } {
   };
 }
 
-function toEntry({ id, link, title, content, summary, date }: Item, feedUrl: string): Entry {
+function toEntry({ id, link, bases, title, content, summary, date }: Item, feedUrl: string): Entry {
   const text = content?.value || summary?.value;
   const identity = id ?? link ?? JSON.stringify([title?.value, text, date]);
   return {
@@ -93,10 +97,17 @@ function toEntry({ id, link, title, content, summary, date }: Item, feedUrl: str
     publishedAt: date ? timeOf(date) : null,
     read: () => ({
       title: titleOf(title),
-      url: (link && webUrl.safeParse(URL.parse(link, sourceOf(feedUrl))?.href).data) || null,
+      url: link ? resolveLink(link, bases, feedUrl) : null,
       text: plain(content) || plain(summary),
     }),
   };
+}
+
+/** Each base is relative to the one before it. A malformed one is passed over. */
+function resolveLink(link: string, bases: Item["bases"], feedUrl: string): string | null {
+  let start = sourceOf(feedUrl);
+  for (const base of bases) start = URL.parse(base ?? "", start)?.href ?? start;
+  return webUrl.safeParse(URL.parse(link, start)?.href).data ?? null;
 }
 
 /** A feed's URL as others may see it: its query may hold a secret. */

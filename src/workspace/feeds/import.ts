@@ -2,6 +2,7 @@ import { setImmediate as otherWork } from "node:timers/promises";
 import { isoTime } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { reportFailure } from "../../platform/log.ts";
+import { outageNotice } from "../../platform/outage.ts";
 import { head } from "../../platform/text.ts";
 import type { Db } from "../../storage/database.ts";
 import { capture } from "../blips/capture.ts";
@@ -38,6 +39,8 @@ export async function importEntries(
       if (!(await importEntry(context, feed, entry))) break;
       imported += 1;
     } catch (error) {
+      // It would fail every other entry too, and each would wait for its own timeout.
+      if (outageNotice(error)) throw error;
       fault ??= error instanceof Refusal ? error.message : reportFailure(context.log, error);
     }
   }
