@@ -1,5 +1,5 @@
 import { Refusal } from "../../platform/errors.ts";
-import { compareText } from "../../platform/text.ts";
+import { byName } from "../../platform/text.ts";
 import type { Db } from "../../storage/database.ts";
 import { requirePerson } from "../access/policy.ts";
 import { openRadar, readableRadars } from "../access/readable.ts";
@@ -105,9 +105,9 @@ async function radarLevels(context: Context): Promise<NotificationSettings["rada
     .where("userId", "=", context.actor.user.id)
     .execute();
   const levels = new Map(chosen.map(({ radarId, level }) => [radarId, level]));
-  return (await readableRadars(context))
-    .map(({ id, name }) => ({ radarId: id, name, level: levels.get(id) ?? DEFAULT_LEVEL }))
-    .sort((a, b) =>
-      compareText(a.name.toLowerCase() + a.radarId, b.name.toLowerCase() + b.radarId),
-    );
+  return byName(await readableRadars(context)).map(({ id, name }) => ({
+    radarId: id,
+    name,
+    level: levels.get(id) ?? DEFAULT_LEVEL,
+  }));
 }

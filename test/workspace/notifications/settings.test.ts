@@ -26,6 +26,14 @@ test("any connection reads the defaults", async ({ app, ada, bob, radarId }) => 
   expect(unmailed(settings)).toEqual(["subscription_failed", "email_received", "due"]);
 });
 
+test("radars are listed in the order of their names", async ({ ada, radarId: _plans }) => {
+  for (const name of ["Zoo", "Plans 2027", "Études"]) await seedRadar(ada, { name });
+
+  const { radars } = await settingsOf(ada);
+
+  expect(radars.map(({ name }) => name)).toEqual(["Études", "Plans", "Plans 2027", "Zoo"]);
+});
+
 test("a person's changes add up, and are theirs alone", async ({ app, ada, bob, radarId }) => {
   const untouched = await settingsOf(bob);
 
