@@ -1,6 +1,7 @@
 import type { Keyring } from "../../platform/keyring.ts";
 import { asLabel } from "../../platform/text.ts";
 import type { Tx } from "../../storage/database.ts";
+import { keepNewest } from "../../storage/keep-newest.ts";
 import type { Tables } from "../../storage/tables/index.ts";
 import { type Operator, requireAdmin } from "../manage/operator.ts";
 
@@ -43,17 +44,12 @@ export async function saveMisses(
     )
     .execute();
 
-  const newest = tx
-    .selectFrom("missedSearches")
-    .select("digest")
-    .where("gatewayId", "=", gatewayId)
-    .orderBy("lastAt", "desc")
-    .limit(MISSES_KEPT);
-  await tx
-    .deleteFrom("missedSearches")
-    .where("gatewayId", "=", gatewayId)
-    .where("digest", "not in", newest)
-    .execute();
+  await keepNewest(tx, "missedSearches", {
+    among: { gatewayId },
+    key: "digest",
+    order: "lastAt",
+    count: MISSES_KEPT,
+  });
 }
 
 /** The most often asked, with their words. */

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { isoTime } from "../../platform/clock.ts";
 import type { Db, Tx } from "../../storage/database.ts";
+import { keepNewest } from "../../storage/keep-newest.ts";
 import type { Tables } from "../../storage/tables/index.ts";
 import { nextSequence, type Receiver, updateReceiver } from "./receivers.ts";
 
@@ -15,17 +16,12 @@ export async function logAttempt(tx: Tx, receiver: Receiver, attempt: Attempt): 
     .insertInto("deliveryAttempts")
     .values({ ...attempt, receiverId, sequence, id: randomUUID() })
     .execute();
-  const newest = tx
-    .selectFrom("deliveryAttempts")
-    .select("sequence")
-    .where("receiverId", "=", receiverId)
-    .orderBy("sequence", "desc")
-    .limit(KEPT);
-  await tx
-    .deleteFrom("deliveryAttempts")
-    .where("receiverId", "=", receiverId)
-    .where("sequence", "not in", newest)
-    .execute();
+  await keepNewest(tx, "deliveryAttempts", {
+    among: { receiverId },
+    key: "sequence",
+    order: "sequence",
+    count: KEPT,
+  });
   await updateReceiver(tx, receiver, { lastError: attempt.error });
 }
 
