@@ -1,14 +1,11 @@
-import { type Clock, DAY } from "../platform/clock.ts";
+import { DAY } from "../platform/clock.ts";
 import { hashSecret, newSecret } from "../platform/secrets.ts";
 import type { Db, Tx } from "../storage/database.ts";
+import { withdrawLinks } from "./sign-in-links.ts";
+import type { Store } from "./store.ts";
 import type { User } from "./users.ts";
 
 export const SESSION_LIFE = 30 * DAY;
-
-export interface Store {
-  db: Db;
-  now: Clock;
-}
 
 export interface Session {
   user: User;
@@ -79,8 +76,4 @@ export async function endOtherSessions(db: Db, { user, secret }: Session): Promi
 export async function shutOut(tx: Tx, userId: string): Promise<void> {
   await tx.deleteFrom("sessions").where("userId", "=", userId).execute();
   await withdrawLinks(tx, userId);
-}
-
-export async function withdrawLinks(tx: Tx, userId: string): Promise<void> {
-  await tx.deleteFrom("signInLinks").where("userId", "=", userId).execute();
 }

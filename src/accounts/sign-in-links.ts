@@ -1,8 +1,8 @@
 import { DAY } from "../platform/clock.ts";
 import { Refusal } from "../platform/errors.ts";
 import { hashSecret, newSecret } from "../platform/secrets.ts";
-import { write } from "../storage/database.ts";
-import { type Store, withdrawLinks } from "./sessions.ts";
+import { type Tx, write } from "../storage/database.ts";
+import type { Store } from "./store.ts";
 import type { User } from "./users.ts";
 
 export const LINK_DAYS = 7;
@@ -53,4 +53,8 @@ export async function holderOfLink({ db, now }: Store, secret: string): Promise<
     .executeTakeFirst();
   if (user) return user;
   throw new Refusal("This link has been used or has expired. Ask an administrator for a new one.");
+}
+
+export async function withdrawLinks(tx: Tx, userId: string): Promise<void> {
+  await tx.deleteFrom("signInLinks").where("userId", "=", userId).execute();
 }

@@ -5,11 +5,11 @@ import { isBounce, type Letter, type SendMail } from "../platform/mailer.ts";
 import { write } from "../storage/database.ts";
 import type { JobKind } from "../storage/jobs/kind.ts";
 import type { JobQueue } from "../storage/jobs/queue.ts";
-import { type Attempt, type AttemptLimit, countAttempt, type Guarded } from "./sign-in.ts";
+import { type Attempt, type AttemptLimit, countAttempt, type RateLimitedStore } from "./sign-in.ts";
 import { addLink, LINK_DAYS } from "./sign-in-links.ts";
 import { findUser } from "./users.ts";
 
-export interface Post extends Guarded {
+export interface MailServices extends RateLimitedStore {
   appUrl: string;
   jobs: JobQueue;
   log: Log;
@@ -28,26 +28,28 @@ const REQUEST_LIMITS: AttemptLimit[] = [
 ];
 
 /** Does the same work whether or not the address has an account. */
-export async function requestLink(post: Post, attempt: Attempt): Promise<void> {
-  await countAttempt(post, REQUEST_LIMITS, attempt);
-  await write(post.db, (tx) => post.jobs.enqueue(tx, mailSignInLink, { email: attempt.email }));
+export async function requestLink(services: MailServices, attempt: Attempt): Promise<void> {
+  await countAttempt(services, REQUEST_LIMITS, attempt);
+  await write(services.db, (tx) =>
+    services.jobs.enqueue(tx, mailSignInLink, { email: attempt.email }),
+  );
 }
 
 /** The link is made as it is sent, so that no job holds a secret. */
-export const mailSignInLink: JobKind<Post, LinkMail> = {
+export const mailSignInLink: JobKind<MailServices, LinkMail> = {
   name: "mail-sign-in-link",
   runsOn: ({ sendMail }) => sendMail !== undefined,
-  async run(post, { email, inviter }, { signal }) {
-    const user = await findUser(post.db, email);
+  async run(services, { email, inviter }, { signal }) {
+    const user = await findUser(services.db, email);
     if (!user || user.suspended) return;
     const life = inviter ? LINK_DAYS * DAY : HOUR;
-    const link = await write(post.db, (tx) => addLink({ ...post, db: tx }, user, life));
+    const link = await write(services.db, (tx) => addLink({ ...services, db: tx }, user, life));
     const letter = inviter ? invitation(inviter, link) : reminder(link);
     try {
-      await post.sendMail?.({ to: user.email, ...letter }, signal);
+      await services.sendMail?.({ to: user.email, ...letter }, signal);
     } catch (error) {
       if (!isBounce(error)) throw error;
-      post.log.warn(`The mail server refused a sign-in link: ${messageOf(error)}`);
+      services.log.warn(`The mail server refused a sign-in link: ${messageOf(error)}`);
     }
   },
 };

@@ -1,13 +1,13 @@
-import { Refusal, TooFrequent } from "../platform/errors.ts";
-import type { Rate, RateLimit } from "../platform/rate-limit.ts";
+import { Refusal } from "../platform/errors.ts";
+import { type Rate, type RateLimit, requireRate } from "../platform/rate-limit.ts";
 import { hashSecret } from "../platform/secrets.ts";
 import { write } from "../storage/database.ts";
 import { hashPassword, hasPassword, isPasswordOf, savePassword } from "./passwords.ts";
-import { type Store, withdrawLinks } from "./sessions.ts";
-import { holderOfLink } from "./sign-in-links.ts";
+import { holderOfLink, withdrawLinks } from "./sign-in-links.ts";
+import type { Store } from "./store.ts";
 import { findUser, type User } from "./users.ts";
 
-export interface Guarded extends Store {
+export interface RateLimitedStore extends Store {
   rateLimit(rate: Rate): RateLimit;
 }
 
@@ -32,21 +32,20 @@ const PASSWORD_LIMITS: AttemptLimit[] = [
 
 /** An address is counted whether or not it has an account, so a refusal tells nothing. */
 export async function countAttempt(
-  { rateLimit }: Guarded,
+  { rateLimit }: RateLimitedStore,
   limits: readonly AttemptLimit[],
   { email, from }: Attempt,
 ): Promise<void> {
   const attempt = { email: email.trim().toLowerCase(), from };
   for (const limit of limits) {
-    const wait = await rateLimit(limit)(hashSecret(limit.keyOf(attempt)));
-    if (wait === 0) continue;
-    throw new TooFrequent(`${limit.uses} attempts in ${limit.perSeconds / 60} minutes`, wait);
+    const inWords = `${limit.uses} attempts in ${limit.perSeconds / 60} minutes`;
+    await requireRate(rateLimit(limit), hashSecret(limit.keyOf(attempt)), inWords);
   }
 }
 
 /** The account that this address and password open. */
 export async function enterByPassword(
-  store: Guarded,
+  store: RateLimitedStore,
   { password, ...attempt }: Attempt & { password: string },
 ): Promise<User> {
   await countAttempt(store, PASSWORD_LIMITS, attempt);
@@ -76,7 +75,7 @@ export async function enterByLink(store: Store, secret: string, password?: strin
 
 /** Ends every session of the account, the caller's too. */
 export async function changePassword(
-  store: Guarded,
+  store: RateLimitedStore,
   user: User,
   { current = "", password, from }: { current?: string; password: string; from: string },
 ): Promise<void> {

@@ -3,7 +3,8 @@ import { z } from "zod";
 import { Refusal } from "../platform/errors.ts";
 import type { Db, Tx } from "../storage/database.ts";
 import type { Tables } from "../storage/tables/index.ts";
-import { shutOut, withdrawLinks } from "./sessions.ts";
+import { shutOut } from "./sessions.ts";
+import { withdrawLinks } from "./sign-in-links.ts";
 
 export type User = Tables["users"];
 
@@ -83,6 +84,10 @@ export function userById(db: Db, id: string): Promise<User> {
   return db.selectFrom("users").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
 }
 
+export function findUserById(db: Db, id: string): Promise<User | undefined> {
+  return db.selectFrom("users").selectAll().where("id", "=", id).executeTakeFirst();
+}
+
 export function findUser(db: Db, email: string): Promise<User | undefined> {
   const address = email.trim().toLowerCase();
   return db.selectFrom("users").selectAll().where("email", "=", address).executeTakeFirst();
@@ -104,13 +109,18 @@ export function mcpBarrier(user: User): string | undefined {
 }
 
 async function freeAddress(db: Db, email: string, holder?: User): Promise<string> {
-  const { data: address } = emailAddress.safeParse(email);
-  if (!address) throw new Refusal(`"${email}" is not an email address.`);
+  const address = validAddress(email);
   const existing = await findUser(db, address);
   if (existing && existing.id !== holder?.id) {
     throw new Refusal(`An account with the address ${address} already exists.`);
   }
   return address;
+}
+
+export function validAddress(text: string): string {
+  const { data: address } = emailAddress.safeParse(text);
+  if (address) return address;
+  throw new Refusal(`"${text}" is not an email address.`);
 }
 
 export function validName(name: string): string {

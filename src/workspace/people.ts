@@ -6,7 +6,7 @@ export async function peopleById(
   db: Db,
   ids: (string | null)[],
 ): Promise<Map<string | null, Person>> {
-  const known = ids.filter((id) => id !== null);
+  const known = [...new Set(ids)].filter((id) => id !== null);
   if (known.length === 0) return new Map();
   const people = await db
     .selectFrom("users")

@@ -1,5 +1,6 @@
 import type { Source } from "../mcp/catalog.ts";
 import { bindTool } from "../mcp/define-tool.ts";
+import { compareText } from "../platform/text.ts";
 import { capabilitiesTool } from "./account/capabilities.ts";
 import * as account from "./account/tools.ts";
 import * as agents from "./agents/tools.ts";
@@ -36,7 +37,7 @@ export interface ToolGroup {
 /** Each module exports tools and nothing else. Sorted, since bundlers order exports differently. */
 function group(title: string, ...modules: Record<string, WorkspaceTool>[]): ToolGroup {
   const tools = modules.flatMap((module) => Object.values(module));
-  return { title, tools: tools.sort((a, b) => (a.definition.name < b.definition.name ? -1 : 1)) };
+  return { title, tools: tools.sort((a, b) => compareText(a.definition.name, b.definition.name)) };
 }
 
 /** Every built-in tool, in the order of the list and of the tool reference. */

@@ -13,7 +13,7 @@ import type { Log } from "../../platform/log.ts";
 import type { Rate, RateLimit } from "../../platform/rate-limit.ts";
 import type { Db } from "../../storage/database.ts";
 import { SCOPES, scopesWithin, strongestIn } from "../scopes.ts";
-import { mcpBarrier } from "../users.ts";
+import { findUserById, mcpBarrier } from "../users.ts";
 import { adaptMetadata, GRANT_TYPES, METADATA_LIMIT } from "./clients.ts";
 import { LIFETIMES } from "./limits.ts";
 import { OAUTH_PATHS } from "./paths.ts";
@@ -143,7 +143,7 @@ function requireOneResource({ oidc }: KoaContextWithOIDC): void {
 }
 
 async function mayUseMcp(db: Db, userId: string): Promise<boolean> {
-  const user = await db.selectFrom("users").selectAll().where("id", "=", userId).executeTakeFirst();
+  const user = await findUserById(db, userId);
   return user !== undefined && !mcpBarrier(user);
 }
 

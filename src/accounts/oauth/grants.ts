@@ -1,20 +1,16 @@
 import type { Expression, ExpressionBuilder, SqlBool } from "kysely";
-import { type Clock, HOUR } from "../../platform/clock.ts";
+import { HOUR } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { hashSecret } from "../../platform/secrets.ts";
 import type { Db } from "../../storage/database.ts";
 import type { JobKind } from "../../storage/jobs/kind.ts";
 import type { Tables } from "../../storage/tables/index.ts";
 import type { Actor, Connection } from "../actor.ts";
+import type { Store } from "../store.ts";
 import { LIFETIMES, UNAPPROVED_CLIENTS } from "./limits.ts";
 import type { Resource } from "./resources.ts";
 
 export type Grant = Tables["oauthGrants"];
-
-interface Store {
-  db: Db;
-  now: Clock;
-}
 
 /** Read on every request and never cached, so that revoking and suspending hold at once. */
 export async function readAccessToken(

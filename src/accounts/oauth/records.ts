@@ -1,18 +1,17 @@
 import type { Expression, ExpressionBuilder, SqlBool } from "kysely";
 import { type Adapter, type AdapterPayload, errors } from "oidc-provider";
-import { type Clock, SECOND } from "../../platform/clock.ts";
+import { SECOND } from "../../platform/clock.ts";
 import type { Keyring } from "../../platform/keyring.ts";
 import { hashSecret } from "../../platform/secrets.ts";
-import { type Db, type Tx, write } from "../../storage/database.ts";
+import { type Tx, write } from "../../storage/database.ts";
 import type { Tables } from "../../storage/tables/index.ts";
 import { strongestIn } from "../scopes.ts";
+import type { Store } from "../store.ts";
 import { LIFETIMES } from "./limits.ts";
 
 const PURPOSE = "oauth-record";
 
-export interface RecordStore {
-  db: Db;
-  now: Clock;
+export interface RecordStore extends Store {
   keyring: Keyring;
 }
 

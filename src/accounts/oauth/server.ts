@@ -8,8 +8,9 @@ import {
   type KoaContextWithOIDC,
   Provider,
 } from "oidc-provider";
-import { Refusal, TooFrequent } from "../../platform/errors.ts";
+import { Refusal } from "../../platform/errors.ts";
 import { reportFailure, requestLog } from "../../platform/log.ts";
+import { requireRate } from "../../platform/rate-limit.ts";
 import { write } from "../../storage/database.ts";
 import { covers, SCOPES, type Scope, scopesWithin, strongestIn } from "../scopes.ts";
 import type { User } from "../users.ts";
@@ -64,8 +65,7 @@ export class OAuthServer {
   /** Answers one of the protocol's endpoints, or throws what must be told to a person instead. */
   async answer(ctx: Context, counted: keyof typeof RATES): Promise<void> {
     const rate = RATES[counted];
-    const wait = await this.#services.rateLimit(rate)(ctx.ip);
-    if (wait > 0) throw new TooFrequent(`${rate.uses} ${counted} a minute`, wait);
+    await requireRate(this.#services.rateLimit(rate), ctx.ip, `${rate.uses} ${counted} a minute`);
 
     await this.#handle(ctx.req, ctx.res);
     const refusal = this.#refusals.get(ctx.req);

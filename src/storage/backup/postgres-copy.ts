@@ -1,4 +1,5 @@
 import { type Kysely, sql } from "kysely";
+import { groupBy } from "../../platform/lists.ts";
 import type { Db } from "../database.ts";
 import { appliedMigrations, migrate } from "../migrate.ts";
 
@@ -58,10 +59,7 @@ async function sharedTables(postgres: Db, sqlite: Db): Promise<Table[]> {
 
   const paths = new Set(theirs.map(({ path }) => path));
   const shared = ours.filter(({ owner, name }) => paths.has(`${owner}.${name}`));
-  return [...new Set(shared.map(({ owner }) => owner))].map((name) => ({
-    name,
-    columns: shared.filter(({ owner }) => owner === name),
-  }));
+  return [...groupBy(shared, ({ owner }) => owner)].map(([name, columns]) => ({ name, columns }));
 }
 
 /** JSON is read as its text, which is how it is written, and which tells `null` from NULL. */

@@ -1,7 +1,7 @@
 import { hasPassword } from "../../accounts/passwords.ts";
 import { createSignInLink } from "../../accounts/sign-in-links.ts";
 import { mailSignInLink } from "../../accounts/sign-in-mail.ts";
-import type { NewUser, User, UserChanges } from "../../accounts/users.ts";
+import { findUserById, type NewUser, type User, type UserChanges } from "../../accounts/users.ts";
 import { NotFound, Refusal } from "../../platform/errors.ts";
 import { write } from "../../storage/database.ts";
 import { requirePerson } from "../access/policy.ts";
@@ -62,7 +62,7 @@ export async function listWaiting(context: Context): Promise<Waiting[]> {
 export async function openAccount(context: Context, id: string): Promise<Account> {
   requireAdministrator(context);
   const { db } = context;
-  const user = await db.selectFrom("users").selectAll().where("id", "=", id).executeTakeFirst();
+  const user = await findUserById(db, id);
   if (!user) throw new NotFound("Not found: no such account.");
   return { ...user, hasJoined: await hasPassword(db, user) };
 }

@@ -1,4 +1,5 @@
 import type { User } from "../../accounts/users.ts";
+import { counted } from "../../platform/text.ts";
 import type { Db, Tx } from "../../storage/database.ts";
 import { grants } from "../access/readable.ts";
 import type { Radar, Topic } from "../model.ts";
@@ -81,6 +82,6 @@ export function isEmpty({ radars, topics }: Estate): boolean {
 export function summaryOf({ radars, topics }: Estate): string {
   return Object.entries({ radar: radars.length, topic: topics.length })
     .filter(([, count]) => count > 0)
-    .map(([noun, count]) => `${count} ${noun}${count === 1 ? "" : "s"}`)
+    .map(([noun, count]) => counted(count, noun))
     .join(" and ");
 }

@@ -20,7 +20,10 @@ export type AuthorOf = (id: string | null) => Author;
 
 /** Looks up the authors of many rows at once. A removed account is null. */
 export async function authorsOf(db: Db, rows: { authorId: string | null }[]): Promise<AuthorOf> {
-  const people = await peopleById(db, [...new Set(rows.map(({ authorId }) => authorId))]);
+  const people = await peopleById(
+    db,
+    rows.map(({ authorId }) => authorId),
+  );
   return (id) => {
     const person = people.get(id);
     return person ? { id: person.id, name: person.name } : null;

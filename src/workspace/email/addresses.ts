@@ -1,5 +1,5 @@
 import type { Selectable } from "kysely";
-import { emailAddress } from "../../accounts/users.ts";
+import { validAddress } from "../../accounts/users.ts";
 import { isoTime } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Tables } from "../../storage/tables/index.ts";
@@ -116,13 +116,7 @@ async function usernameOf({ db, actor }: Context): Promise<string | null> {
 }
 
 function validSenders(texts: string[]): string[] {
-  const senders = new Set(
-    texts.map((text) => {
-      const { data: address } = emailAddress.safeParse(text);
-      if (!address) throw new Refusal(`"${text}" is not an email address.`);
-      return address;
-    }),
-  );
+  const senders = new Set(texts.map(validAddress));
   if (senders.size <= SENDER_LIMIT) return [...senders];
   throw new Refusal(`An address takes at most ${SENDER_LIMIT} allowed senders.`);
 }

@@ -1,5 +1,6 @@
 import { Refusal } from "../../platform/errors.ts";
 import type { Radar } from "../model.ts";
+import { asciiSlug } from "../text.ts";
 
 /** With the longest username and the plus, the 64 characters that a local part may have. */
 const ALIAS_LENGTH = 31;
@@ -25,11 +26,9 @@ export function validUsername(text: string): string {
 /** What follows the plus in a radar's address. The drop box has none. */
 export function freeAlias({ name, isDropBox }: Radar, taken: ReadonlySet<string>): string {
   if (isDropBox) return "";
-  const unaccented = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const base = unaccented.match(/[a-z\d]+/g)?.join("-") ?? "radar";
   for (let number = 1; ; number++) {
     const suffix = number === 1 ? "" : `-${number}`;
-    const alias = base.slice(0, ALIAS_LENGTH - suffix.length).replace(/-$/, "") + suffix;
+    const alias = (asciiSlug(name, ALIAS_LENGTH - suffix.length) || "radar") + suffix;
     if (!taken.has(alias)) return alias;
   }
 }

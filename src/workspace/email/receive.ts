@@ -1,5 +1,5 @@
 import { automatedActor } from "../../accounts/actor.ts";
-import type { User } from "../../accounts/users.ts";
+import { findUserById, type User } from "../../accounts/users.ts";
 import { Refusal } from "../../platform/errors.ts";
 import { type Tx, write } from "../../storage/database.ts";
 import { type Context, transact, type Workspace } from "../context.ts";
@@ -65,11 +65,8 @@ async function findMailbox(workspace: Workspace, recipient: string): Promise<Mai
     .where("id", "=", address.radarId)
     .where("ownerId", "=", address.userId)
     .executeTakeFirstOrThrow(noSuchAddress);
-  const owner = await db
-    .selectFrom("users")
-    .selectAll()
-    .where("id", "=", address.userId)
-    .executeTakeFirstOrThrow(noSuchAddress);
+  const owner = await findUserById(db, address.userId);
+  if (!owner) throw noSuchAddress();
   return { recipient, address, radar, owner };
 }
 

@@ -3,6 +3,7 @@ import { isoTime } from "../../platform/clock.ts";
 import { shorten } from "../../platform/text.ts";
 import type { Db } from "../../storage/database.ts";
 import { type External, externalOf, fenceIfClients } from "../blips/client-text.ts";
+import { squeezed } from "../text.ts";
 import type { Notification, NotificationKind } from "./model.ts";
 
 const NAME_LENGTH = 80;
@@ -115,15 +116,15 @@ const SENTENCES: Record<NotificationKind, Sentence> = {
 };
 
 export function summaryOf(line: Line): string {
-  const name = shorten(oneLine(line.title ?? line.blipText ?? ""), NAME_LENGTH);
-  return oneLine(SENTENCES[line.kind](line, name ? `“${name}”` : "an untitled blip"));
+  const name = shorten(squeezed(line.title ?? line.blipText ?? ""), NAME_LENGTH);
+  return squeezed(SENTENCES[line.kind](line, name ? `“${name}”` : "an untitled blip"));
 }
 
 const QUOTES_THE_BLIP: NotificationKind[] = ["mention", "blip", "email_received"];
 
 export function excerptOf({ kind, blipText, commentText }: Line): string | undefined {
   const text = commentText ?? (QUOTES_THE_BLIP.includes(kind) ? blipText : null);
-  return shorten(oneLine(text ?? ""), EXCERPT_LENGTH) || undefined;
+  return shorten(squeezed(text ?? ""), EXCERPT_LENGTH) || undefined;
 }
 
 /** The console's page for what it refers to. A failing portal belongs to no radar. */
@@ -131,8 +132,4 @@ export function pathOf({ blipId, radarId, topicId }: Line | PresentedLine): stri
   if (blipId) return `/blips/${blipId}`;
   if (radarId) return `/radars/${radarId}`;
   return topicId ? `/topics/${topicId}` : "/settings/portals";
-}
-
-function oneLine(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 }

@@ -1,3 +1,4 @@
+import { findUserById } from "../../accounts/users.ts";
 import { messageOf } from "../../platform/errors.ts";
 import { isBounce, type Letter } from "../../platform/mailer.ts";
 import type { Change, Workspace, WorkspaceJob } from "../context.ts";
@@ -36,13 +37,8 @@ async function addressIfWanted(
 ): Promise<string | undefined> {
   const { enabled, kinds } = await emailPreferencesOf(db, userId);
   if (!enabled || !kinds[kind]) return undefined;
-  const active = await db
-    .selectFrom("users")
-    .select("email")
-    .where("id", "=", userId)
-    .where("suspended", "=", false)
-    .executeTakeFirst();
-  return active?.email;
+  const user = await findUserById(db, userId);
+  return user?.suspended ? undefined : user?.email;
 }
 
 function compose({ appUrl }: Workspace, line: Line): Omit<Letter, "to"> {

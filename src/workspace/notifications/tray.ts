@@ -37,6 +37,7 @@ interface Marked {
   unreadTotal: number;
 }
 
+const where = expressionBuilder<Tables, "notifications">();
 const position = z.tuple([z.int(), uuid]);
 
 export function listNotifications(context: Context, listing: Listing): Promise<Tray> {
@@ -106,15 +107,8 @@ export function markSeen(context: Context): Promise<Marked> {
 }
 
 /** What has come since the tray was last looked at. */
-export async function countUnseen(context: Context): Promise<number> {
-  const { db } = context;
-  const { count } = await db
-    .selectFrom("notifications")
-    .select(({ fn }) => fn.countAll<number>().as("count"))
-    .where(inQueue(db, queueOf(context)))
-    .where("seen", "=", false)
-    .executeTakeFirstOrThrow();
-  return count;
+export function countUnseen(context: Context): Promise<number> {
+  return countLines(context.db, queueOf(context), where("seen", "=", false));
 }
 
 /** The queue that the actor reads and clears. A token bound to an agent has only the agent's. */
@@ -123,16 +117,19 @@ function queueOf({ actor }: Context): Queue {
 }
 
 function inQueue(db: Db, { userId, agentId }: Queue): Expression<SqlBool> {
-  const eb = expressionBuilder<Tables, "notifications">();
-  return eb.and([eb.and({ userId, agentId }), withinReach(db)]);
+  return where.and([where.and({ userId, agentId }), withinReach(db)]);
 }
 
-async function countUnread(db: Db, queue: Queue): Promise<number> {
+function countUnread(db: Db, queue: Queue): Promise<number> {
+  return countLines(db, queue, where("readAt", "is", null));
+}
+
+async function countLines(db: Db, queue: Queue, only: Expression<SqlBool>): Promise<number> {
   const { count } = await db
     .selectFrom("notifications")
     .select(({ fn }) => fn.countAll<number>().as("count"))
     .where(inQueue(db, queue))
-    .where("readAt", "is", null)
+    .where(only)
     .executeTakeFirstOrThrow();
   return count;
 }

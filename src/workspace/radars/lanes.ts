@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Refusal } from "../../platform/errors.ts";
+import { counted } from "../../platform/text.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Lane, TemplateConfig } from "../../storage/tables/workspace.ts";
 import { given, state, status } from "../fields.ts";
@@ -102,7 +103,6 @@ async function strandedBlips(db: Db, radar: Radar, lanes?: Lane[] | null): Promi
     .orderBy("status")
     .execute();
   return occupied.map(
-    ({ status: id, count }) =>
-      `"${id}" still holds ${count} ${count === 1 ? "blip" : "blips"} to move out first`,
+    ({ status: id, count }) => `"${id}" still holds ${counted(count, "blip")} to move out first`,
   );
 }

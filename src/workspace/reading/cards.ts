@@ -85,12 +85,15 @@ type Written = Byline & Pick<Blip, "authorId" | "clientName">;
 
 /** Looks up who wrote many blips or comments at once. */
 export async function writersOf(db: Db, rows: Written[]): Promise<(row: Written) => Writer> {
-  const people = await peopleById(db, [...new Set(rows.map(({ authorId }) => authorId))]);
-  const bylineOf = await bylinesOf(db, rows);
+  const people = await peopleById(
+    db,
+    rows.map(({ authorId }) => authorId),
+  );
+  const presentByline = await bylinesOf(db, rows);
   return (row) => {
     if (row.clientName !== null) return { name: row.clientName, capacity: "(client)" };
     const person = people.get(row.authorId)?.name ?? "A former member";
-    const { agent, voice } = bylineOf(row);
+    const { agent, voice } = presentByline(row);
     if (!agent) return { name: person };
     return voice === "persona"
       ? { name: agent.name, capacity: `for ${person}` }

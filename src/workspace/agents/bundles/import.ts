@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Refusal } from "../../../platform/errors.ts";
 import { isJsonObject } from "../../../platform/json.ts";
+import { counted } from "../../../platform/text.ts";
 import type { ProfileSettings, Provenance } from "../../../storage/tables/agents.ts";
 import { type Change, type Context, transact } from "../../context.ts";
 import type { ReachedAgent } from "../access.ts";
@@ -78,7 +79,7 @@ async function importMemories(
   await record(change, {
     agentId: agent.id,
     kind: "memory",
-    summary: `Imported ${texts.length} ${texts.length === 1 ? "memory" : "memories"}`,
+    summary: `Imported ${counted(texts.length, "memory", "memories")}`,
     memoryChanges: texts.map(({ name }) => ({ op: "create", name })),
     ...provenance,
   });

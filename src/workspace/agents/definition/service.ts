@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { requireScope } from "../../../accounts/scopes.ts";
 import { Refusal } from "../../../platform/errors.ts";
-import { normalized } from "../../../platform/text.ts";
 import type { Db } from "../../../storage/database.ts";
 import type { Provenance } from "../../../storage/tables/agents.ts";
 import { type Change, type Context, transact } from "../../context.ts";
 import { given, requireSomeChange } from "../../fields.ts";
+import { asciiSlug } from "../../text.ts";
 import {
   openAgent,
   openInPerson,
@@ -158,9 +158,5 @@ async function saveAgent(
 }
 
 function slugOf(name: string): string {
-  const words = normalized(name, "NFKD")
-    .replace(/\p{M}/gu, "")
-    .toLowerCase()
-    .match(/[a-z0-9]+/g);
-  return words?.join("-").slice(0, KEY_LENGTH).replace(/-$/, "") ?? "agent";
+  return asciiSlug(name, KEY_LENGTH) || "agent";
 }

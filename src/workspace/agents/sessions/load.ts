@@ -1,12 +1,13 @@
 import { type Context, transact } from "../../context.ts";
 import { readQueue } from "../../notifications/tray.ts";
+import { squeezed } from "../../text.ts";
 import { openAgent, type ReachedAgent, requireRunnable } from "../access.ts";
 import { type Brief, runningBriefs } from "../briefs/read.ts";
 import type { Agent, PromptVersion } from "../model.ts";
 import { findHarness } from "../profiles/harnesses.ts";
 import { presentRunning, profileFor } from "../profiles/service.ts";
 import { readPrompt } from "../prompts/service.ts";
-import { MEMORY_RULES, memoryBlocks, oneLine } from "./memory-blocks.ts";
+import { MEMORY_RULES, memoryBlocks } from "./memory-blocks.ts";
 import { openSession } from "./service.ts";
 
 export const USUAL_BUDGET = 32_000;
@@ -82,7 +83,7 @@ function promptBlock({ slug }: Agent, prompt: PromptVersion | undefined): string
 
 function briefIndex(briefs: Brief[]): string {
   const lines = briefs.map(
-    ({ name, revision, description }) => `- ${name} (rev ${revision}): ${oneLine(description)}`,
+    ({ name, revision, description }) => `- ${name} (rev ${revision}): ${squeezed(description)}`,
   );
   return `# Briefs\n\nRead one with get_agent_brief when the work touches it.\n\n${lines.join("\n")}`;
 }

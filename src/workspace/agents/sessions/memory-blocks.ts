@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { DAY } from "../../../platform/clock.ts";
 import { compareText } from "../../../platform/text.ts";
 import type { Context } from "../../context.ts";
+import { squeezed } from "../../text.ts";
 import type { ReachedAgent } from "../access.ts";
 import { liveMemories } from "../memory/store.ts";
 import { type Agent, MEMORY_TYPES, type Memory } from "../model.ts";
@@ -77,11 +78,6 @@ export async function memoryBlocks(
   return { blocks, total, shown, truncated: shown < total || bodies.length < pinned.length };
 }
 
-/** A description cannot start a line of its own, and so cannot pose as another entry. */
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ");
-}
-
 async function inReadingOrder({ db }: Context, agent: Agent): Promise<Entry[]> {
   const entries = await liveMemories(db, agent)
     .select([
@@ -119,13 +115,14 @@ function spender(budget: number): (text: string) => boolean {
   };
 }
 
+/** A description cannot start a line of its own, and so cannot pose as another entry. */
 function indexLine(entry: Entry, authorOf: AuthorOf, now: number): string {
   const person = authorOf(entry.authorId)?.name ?? "a removed account";
   const writer = { import: "imported", human: `by ${person}`, agent: `by the agent for ${person}` };
   const days = Math.floor((now - entry.updatedAt) / DAY);
   const age = days < 1 ? "today" : `${days}d ago`;
   const { type, name, revision, description, source } = entry;
-  return `- [${type}] ${name} (rev ${revision}): ${oneLine(description)} (${writer[source]}, ${age})`;
+  return `- [${type}] ${name} (rev ${revision}): ${squeezed(description)} (${writer[source]}, ${age})`;
 }
 
 function leftOut(unlisted: Entry[], pinnedBodies: number): string {
