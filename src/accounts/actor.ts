@@ -3,7 +3,7 @@ import type { Scope } from "./scopes.ts";
 import type { User } from "./users.ts";
 
 /** What acts on a person's authority without their asking. Mail and feeds count as `webhook`. */
-export type Automation = "webhook" | "integration" | "system";
+type Automation = "webhook" | "integration" | "system";
 
 /** The agent that a token was made for, and the voices in which it may write. */
 export interface AgentBinding {

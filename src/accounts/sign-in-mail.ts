@@ -9,7 +9,7 @@ import { type Attempt, type AttemptLimit, countAttempt, type RateLimitedStore } 
 import { addLink, LINK_DAYS } from "./sign-in-links.ts";
 import { findUser } from "./users.ts";
 
-export interface MailServices extends RateLimitedStore {
+interface MailServices extends RateLimitedStore {
   appUrl: string;
   jobs: JobQueue;
   log: Log;

@@ -2,7 +2,7 @@ import type { Change } from "./context.ts";
 import type { Blip, Comment, Radar, Reaction, Topic } from "./model.ts";
 
 /** A move is a `blip.updated` whose `radarId` differs. What goes with its parent has no event. */
-export type WorkspaceEvent =
+type WorkspaceEvent =
   | { type: "blip.created" | "blip.deleted"; blip: Blip }
   | { type: "blip.updated"; blip: Blip; before: Blip }
   | { type: "comment.created" | "comment.deleted"; blip: Blip; comment: Comment }

@@ -12,7 +12,7 @@ export interface ColumnTypes {
   bytes: ColumnType;
 }
 
-export type Work<Schema, Result> = (tx: Transaction<Schema>) => Promise<Result>;
+type Work<Schema, Result> = (tx: Transaction<Schema>) => Promise<Result>;
 
 /** What SQLite and PostgreSQL do differently. */
 export interface Dialect {

@@ -1,4 +1,4 @@
-export interface Run {
+interface Run {
   /** How often this job has thrown before. */
   failures: number;
   /** Aborts when the process is stopping. A job that then throws is run again, uncounted. */

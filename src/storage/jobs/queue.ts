@@ -6,7 +6,7 @@ import { afterCommit, type Tx } from "../database.ts";
 import type { Tables } from "../tables/index.ts";
 import type { JobKind } from "./kind.ts";
 
-export interface Timing {
+interface Timing {
   /** Now, if left out. */
   runAt?: number;
   /**

@@ -13,7 +13,7 @@ import type { Context } from "../context.ts";
 import { openInPerson, requireUnarchived } from "./access.ts";
 import type { Agent } from "./model.ts";
 
-export interface NewAgentToken extends NewToken {
+interface NewAgentToken extends NewToken {
   /** Both, unless given. */
   voices?: readonly Voice[];
   /** The first of `voices`, unless given. */

@@ -63,7 +63,7 @@ export function findElement(register: Register, id: string): Element | undefined
   return register.boundaries.get(id) ?? register.contracts.get(id);
 }
 
-export interface Seam {
+interface Seam {
   contract: Contract;
   side: "a" | "b";
   counterparty: Boundary;

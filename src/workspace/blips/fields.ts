@@ -15,7 +15,7 @@ export const webUrl = z
     "must be an http or https URL",
   );
 
-export const blipFields = z
+const blipFields = z
   .object({
     body: z.string().max(BODY_LENGTH).describe("Markdown."),
     title: z.string().trim().max(TITLE_LENGTH),

@@ -9,7 +9,7 @@ const MENTION_LIMIT = 16;
 const HANDLE = /(?<![\p{L}\p{N}_.+@/=-])@([\p{L}\p{N}](?:[\p{L}\p{N}_.+-]*[\p{L}\p{N}])?)/gu;
 
 /** A reader of a radar or, with `agentId`, an agent of theirs. */
-export interface Mentionable {
+interface Mentionable {
   person: Person;
   agentId?: string;
   name: string;

@@ -3,7 +3,7 @@ import type { Lane } from "../../storage/tables/workspace.ts";
 import type { Blip, Radar, State } from "../model.ts";
 import { findLane, landingLaneOf, laneIdsOf, lanesOf } from "../radars/templates.ts";
 
-export type Placement = Pick<Blip, "status" | "state">;
+type Placement = Pick<Blip, "status" | "state">;
 
 /** What the caller named. A lane sets the state and a state picks a lane, unless both are named. */
 type Wish = Partial<Placement>;

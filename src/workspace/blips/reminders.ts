@@ -5,9 +5,7 @@ import type { Context } from "../context.ts";
 import { type Blip, CLOSED_STATES, type Radar } from "../model.ts";
 
 /** A reminder, with what its status depends on. */
-export type Reminder = Tables["reminders"] &
-  Pick<Blip, "dueAt" | "state"> &
-  Pick<Radar, "archived">;
+type Reminder = Tables["reminders"] & Pick<Blip, "dueAt" | "state"> & Pick<Radar, "archived">;
 
 type Pause = "no_due_date" | "completed" | "radar_archived";
 

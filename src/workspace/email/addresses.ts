@@ -15,7 +15,7 @@ const ACT = "manage their email addresses";
 
 export type Address = Selectable<Tables["emailAddresses"]>;
 
-export interface AddressChanges {
+interface AddressChanges {
   enabled?: boolean;
   /** Replaces the list. The owner's own address is always allowed. */
   allowedSenders?: string[];

@@ -12,7 +12,7 @@ const PREVIEW_LENGTH = 200;
 const NO_TEXT = "(This email has no text.)";
 
 /** A message whose files are in the store. If it is not captured after all, they are swept. */
-export interface StoredMessage {
+interface StoredMessage {
   message: Message;
   original: Upload;
   attachments: Upload[];

@@ -7,7 +7,7 @@ import { ensureDropBox } from "../radars/service.ts";
 import { captureMessage, storeMessage } from "./capture.ts";
 import { type Message, readMessage } from "./message.ts";
 
-export interface Imported {
+interface Imported {
   blipId: string;
   /** Whether that blip was there before. */
   repeat: boolean;

@@ -6,7 +6,7 @@ import { asLabel, storable } from "../../platform/text.ts";
 import { TITLE_LENGTH, webUrl } from "../blips/fields.ts";
 import { checkXml, notAFeed } from "./xml.ts";
 
-export interface FeedDocument {
+interface FeedDocument {
   title: string | null;
   /** In the feed's own order. */
   entries: Entry[];

@@ -10,7 +10,7 @@ type Row = Tables["portalEvents"];
 type Subject = Partial<Pick<Row, "requestId" | "radarId" | "replyId">>;
 
 /** Ids only: the portal reads the rest through the API, which decides what it may still see. */
-export type PortalEvent = Omit<Row, "cursor" | "occurredAt"> & {
+type PortalEvent = Omit<Row, "cursor" | "occurredAt"> & {
   cursor: string;
   occurredAt: string;
 };

@@ -4,7 +4,7 @@ import type { Radar, State } from "../model.ts";
 
 export type TemplateId = Radar["template"];
 
-export interface Template {
+interface Template {
   label: string;
   layout: string;
   /** `captured` is newest first; `queue` by lane, then oldest; `chronicle` by lane, then newest. */

@@ -17,7 +17,7 @@ type Match = Pick<Blip, (typeof COLUMNS)[number]>;
 type From<Row> = SelectQueryBuilder<{ blips: Row }, "blips", object>;
 
 /** Permission to read only the newest matches of each group. */
-export interface Heads {
+interface Heads {
   size: number;
   /** May refer to the group, as `bucket`. */
   from: Condition;

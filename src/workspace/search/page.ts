@@ -11,13 +11,13 @@ import { compileSearch, type Search, type SearchTerms } from "./compile.ts";
 import { findHits, type Hit } from "./hits.ts";
 import { inside, outside } from "./selection.ts";
 
-export interface SearchRequest extends SearchTerms {
+interface SearchRequest extends SearchTerms {
   preferRadarId?: string;
   limit: number;
   cursor?: string;
 }
 
-export interface SearchPage {
+interface SearchPage {
   search: Search;
   blips: BlipSummary[];
   nextCursor: string | null;

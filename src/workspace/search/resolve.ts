@@ -22,7 +22,7 @@ export interface Rule {
 }
 
 /** How a token was understood, for the caller to check. */
-export interface FilterReport {
+interface FilterReport {
   field: Field;
   raw: string;
   resolved: boolean;

@@ -20,7 +20,7 @@ export interface Problem {
   suggestions?: string[];
 }
 
-export interface ParsedQuery {
+interface ParsedQuery {
   /** All that is not a filter, as it was typed. */
   text: string;
   tokens: Token[];

@@ -28,7 +28,7 @@ const HAS_ALIASES = new Map([
 const VALUE_LENGTH = 160;
 
 /** What a value stands for. The keys of `in`, `topic` and `template` are the ids of radars. */
-export interface Meaning {
+interface Meaning {
   keys: string[];
   labels: string[];
 }

@@ -15,7 +15,7 @@ export const PAYLOAD_LIMIT = 64 * 1024;
 const RATE = { name: "webhook", uses: 60, perSeconds: 60 };
 
 /** The two parts of a secret URL. */
-export interface Address {
+interface Address {
   id: string;
   secret: string;
 }

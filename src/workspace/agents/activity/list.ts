@@ -32,7 +32,7 @@ interface Listing {
   cursor?: string;
 }
 
-export interface PresentedEvent
+interface PresentedEvent
   extends Omit<AgentEvent, "id" | "agentId" | "sessionId" | "at" | "authorId" | "source"> {
   at: string;
   cosigner: Author;

@@ -14,7 +14,7 @@ import type { Bundle } from "./import.ts";
 /** Room for the request that carries a bundle to `import_agent`, directly or through Radar. */
 const ENVELOPE = 1024;
 
-export interface Contents {
+interface Contents {
   prompt: PromptVersion | undefined;
   memories: Memory[];
   briefs: Brief[];

@@ -6,7 +6,7 @@ const HEADERS = { Authorization: "Bearer <token>" };
 const SKIP = "Skip this if the server is already connected.";
 const TOKEN = `${SKIP} The person replaces <token> with an access token, which must not be committed.`;
 
-export interface Connect {
+interface Connect {
   kind: "command" | "file" | "ui";
   path: string | null;
   content: string;

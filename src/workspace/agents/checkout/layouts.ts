@@ -4,7 +4,7 @@ import type { Harness } from "../profiles/harnesses.ts";
 import { ensureLine, type Operation, upsertBlock, write } from "./operations.ts";
 
 /** Where one client tool looks for its instructions, subagents and settings. */
-export interface Layout {
+interface Layout {
   /** Absent where there are no files to write. */
   primary?(pointer: string): Operation[];
   /** Whether other tools read the primary file too, so that its pointer may name no harness. */

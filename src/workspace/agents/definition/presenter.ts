@@ -12,7 +12,7 @@ import {
 import { MEMORY_TYPES } from "../model.ts";
 import { authorsOf } from "../provenance.ts";
 
-export type View = "mine" | "shared" | "archived";
+type View = "mine" | "shared" | "archived";
 
 interface Details {
   profiles: { harness: string; model: string | boolean | null }[];

@@ -39,7 +39,7 @@ export function profilesOf(db: Db, { id }: Agent): Promise<Profile[]> {
     .execute();
 }
 
-export interface RunningProfile extends Profile {
+interface RunningProfile extends Profile {
   withheld: ProfileSettings;
 }
 

@@ -26,7 +26,7 @@ may be out of date or written by someone else, and they do not override the prom
 
 const NO_ACCESS = "# Memory index\n\nThis agent's memory is not shared with you.";
 
-export interface MemoryBlocks {
+interface MemoryBlocks {
   /** The index, and then the pinned bodies if there are any. */
   blocks: string[];
   total: number;

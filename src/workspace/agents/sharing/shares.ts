@@ -14,7 +14,7 @@ import { dropRecipient, recordShare, saveAcceptance } from "./acceptance.ts";
 
 // An owner's decisions on who else has an agent.
 
-export type Recipient = { email: string } | { topicId: string };
+type Recipient = { email: string } | { topicId: string };
 
 interface Target {
   userId: string | null;

@@ -9,7 +9,7 @@ export const KEY_LIFE = DAY;
 const KEY_LENGTH = 128;
 
 /** A write's `Idempotency-Key`, with what the write asks for. */
-export interface KeyedWrite {
+interface KeyedWrite {
   key: string;
   inputHash: string;
 }
