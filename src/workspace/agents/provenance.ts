@@ -1,7 +1,7 @@
 import type { Db } from "../../storage/database.ts";
 import type { Provenance } from "../../storage/tables/agents.ts";
+import { authorsById } from "../authors.ts";
 import type { Context } from "../context.ts";
-import { peopleById } from "../people.ts";
 import type { Session } from "./model.ts";
 
 export const PROVENANCE = ["source", "authorId", "harness", "clientLabel"] as const;
@@ -18,12 +18,9 @@ export function provenanceOf({ actor }: Context, session?: Session): Provenance 
 export type Author = { id: string; name: string } | null;
 export type AuthorOf = (id: string | null) => Author;
 
-/** Looks up the authors of many rows at once. A removed account is null. */
+/** Without their addresses. A removed account is null. */
 export async function authorsOf(db: Db, rows: { authorId: string | null }[]): Promise<AuthorOf> {
-  const people = await peopleById(
-    db,
-    rows.map(({ authorId }) => authorId),
-  );
+  const people = await authorsById(db, rows);
   return (id) => {
     const person = people.get(id);
     return person ? { id: person.id, name: person.name } : null;

@@ -2,6 +2,7 @@ import { sql } from "kysely";
 import { z } from "zod";
 import { isoTime } from "../../platform/clock.ts";
 import type { Db } from "../../storage/database.ts";
+import { authorsById } from "../authors.ts";
 import { externalOf, fenceIfClients } from "../blips/client-text.ts";
 import { mentionablesOn, presentMentions } from "../blips/mentions.ts";
 import { openBlip } from "../blips/open.ts";
@@ -10,7 +11,6 @@ import type { Context } from "../context.ts";
 import { type Page, pageOf, readCursor } from "../cursor.ts";
 import { uuid } from "../fields.ts";
 import type { Comment } from "../model.ts";
-import { peopleById } from "../people.ts";
 import { canDelete } from "./service.ts";
 
 interface Listing {
@@ -23,10 +23,7 @@ export async function listComments(context: Context, listing: Listing): Promise<
   const { db } = context;
   const { radar } = await openBlip(context, listing.blipId);
   const { items, nextCursor } = await threadedPage(db, listing);
-  const authors = await peopleById(
-    db,
-    items.map(({ authorId }) => authorId),
-  );
+  const authors = await authorsById(db, items);
   const presentByline = await bylinesOf(db, items);
   const mentionables = await mentionablesOn(db, radar.id);
   const comments = items.map((comment) => ({

@@ -3,13 +3,13 @@ import { shorten } from "../../platform/text.ts";
 import type { Db } from "../../storage/database.ts";
 import type { Byline } from "../../storage/tables/agents.ts";
 import { parseMarkers } from "../architecture/markers.ts";
+import { authorsById } from "../authors.ts";
 import { attachmentsOf } from "../blips/attachments.ts";
 import { emailsOf } from "../blips/emails.ts";
 import { type Tally, talliesOf } from "../blips/reactions.ts";
 import { bylinesOf } from "../bylines.ts";
 import type { Onlooker } from "../context.ts";
 import type { Blip, StoredFile } from "../model.ts";
-import { peopleById } from "../people.ts";
 import { findLane } from "../radars/templates.ts";
 
 // Blips as a person sees them. Nothing here holds an address, so a public page may show it all.
@@ -85,10 +85,7 @@ type Written = Byline & Pick<Blip, "authorId" | "clientName">;
 
 /** Looks up who wrote many blips or comments at once. */
 export async function writersOf(db: Db, rows: Written[]): Promise<(row: Written) => Writer> {
-  const people = await peopleById(
-    db,
-    rows.map(({ authorId }) => authorId),
-  );
+  const people = await authorsById(db, rows);
   const presentByline = await bylinesOf(db, rows);
   return (row) => {
     if (row.clientName !== null) return { name: row.clientName, capacity: "(client)" };

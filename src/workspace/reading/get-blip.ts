@@ -1,4 +1,5 @@
 import { isoTime } from "../../platform/clock.ts";
+import { authorsById } from "../authors.ts";
 import { archivedAt } from "../blips/archive.ts";
 import { attachmentsOf, presentAttachment } from "../blips/attachments.ts";
 import { awaitingClientSince, externalOf, fenceIfClients } from "../blips/client-text.ts";
@@ -10,7 +11,6 @@ import { remindersOf } from "../blips/reminders.ts";
 import { successorsOf } from "../blips/supersedes.ts";
 import { bylinesOf } from "../bylines.ts";
 import type { Context } from "../context.ts";
-import { peopleById } from "../people.ts";
 
 export async function getBlip(context: Context, id: string): Promise<object> {
   const { db, now } = context;
@@ -18,7 +18,7 @@ export async function getBlip(context: Context, id: string): Promise<object> {
   const replaced = blip.supersedesId ? await loadBlip(db, blip.supersedesId) : undefined;
   const mentionables = blip.mentions.length > 0 ? await mentionablesOn(db, radar.id) : [];
   const mentions = presentMentions(blip.mentions, mentionables);
-  const authors = await peopleById(db, [blip.authorId]);
+  const authors = await authorsById(db, [blip]);
   const files = (await attachmentsOf(db, [id])).get(id) ?? [];
   const external = externalOf(blip);
   const presentByline = await bylinesOf(db, [blip]);

@@ -1,17 +1,17 @@
 import type { Db } from "../storage/database.ts";
 import type { Person } from "./access/readable.ts";
 
-/** For bylines, where the id of a removed account is null. */
-export async function peopleById(
+/** Looks up the authors of many rows at once. A row whose account was removed has none. */
+export async function authorsById(
   db: Db,
-  ids: (string | null)[],
+  rows: { authorId: string | null }[],
 ): Promise<Map<string | null, Person>> {
-  const known = [...new Set(ids)].filter((id) => id !== null);
-  if (known.length === 0) return new Map();
+  const ids = [...new Set(rows.flatMap(({ authorId }) => authorId ?? []))];
+  if (ids.length === 0) return new Map();
   const people = await db
     .selectFrom("users")
     .select(["id", "name", "email"])
-    .where("id", "in", known)
+    .where("id", "in", ids)
     .execute();
   return new Map(people.map((person) => [person.id, person]));
 }
