@@ -20,7 +20,9 @@ export function emailCommand(program: Command): void {
     .option("--user <email>", "the account to capture as (default: the owner)")
     .option("--radar <id>", "the radar to capture into (default: the account's drop box)")
     .action((paths: string[], options: Options, command: Command) =>
-      runApp(command, { logFormat: "plain" }, (app) => importFiles(app, paths, options)),
+      runApp(command, { storedServers: false, logFormat: "plain" }, (app) =>
+        importFiles(app, paths, options),
+      ),
     );
 }
 

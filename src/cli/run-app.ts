@@ -24,7 +24,9 @@ export async function runApp(
   {
     logFormat,
     ...options
-  }: Pick<AppOptions, "binding" | "background" | "client"> & { logFormat: LogFormat },
+  }: Pick<AppOptions, "binding" | "background" | "client" | "storedServers"> & {
+    logFormat: LogFormat;
+  },
   use: (app: App) => Promise<unknown>,
 ): Promise<void> {
   const { servers: file, builtin, gateway } = command.opts<SourceOptions>();

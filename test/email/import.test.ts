@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { expect } from "vitest";
@@ -39,6 +40,21 @@ test("one message is one blip, however it was saved", async ({ app, cli, storage
   expect(output.split("\n")).toEqual(
     paths.map((path, i) => `${path}: ${i === 0 ? "" : "already "}imported as ${blips[0].id}`),
   );
+});
+
+test("importing starts none of the stored servers", async ({ cli, storage }) => {
+  const trace = join(storage.dataDir, "started");
+  const leaveTrace = ["-e", "fs.writeFileSync(process.argv[1], '')", trace];
+  await cli.output("gateway", "server", "add", "default", "tracer", "--", "node", ...leaveTrace);
+  const paths = await saveAll(storage, { "one.eml": mail() });
+
+  const { code, stderr } = await cli.run(["email", "import", ...paths]);
+
+  expect({ code, stderr, started: existsSync(trace) }).toEqual({
+    code: 0,
+    stderr: "",
+    started: false,
+  });
 });
 
 test("each bad file is named, and the others go in", async ({ cli, storage, ada }) => {
