@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, rmSync } from "node:fs";
+import { chmodSync, cpSync, rmSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
 import { packagePath } from "../src/platform/package.ts";
 import { BUNDLED_LIBRARIES } from "./bundled.ts";
@@ -11,6 +11,8 @@ execFileSync(
   [packagePath("node_modules/typescript/bin/tsc"), "--project", packagePath("tsconfig.build.json")],
   { stdio: "inherit" },
 );
+// npm sets this only when it links the command, so a later build would leave that link unusable.
+chmodSync(packagePath("dist/cli/main.js"), 0o755);
 cpSync(packagePath("src/console/assets"), packagePath("dist/console/assets"), { recursive: true });
 
 // @xenova/transformers cannot be installed as a dependency everywhere: it pulls in an image library
