@@ -1,21 +1,22 @@
 /** Measures search through `radar_search`: `npm run bench -- DIR`. docs/performance.md has the method. */
 import { writeFileSync } from "node:fs";
-import { parseArgs } from "node:util";
+import { Command } from "commander";
 import { type Accuracy, inTurn, markdownTable } from "./bench/figures.ts";
 import { measureQuality } from "./bench/quality.ts";
 import { builtInSet, readSets } from "./bench/sets.ts";
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { json: { type: "string" } },
-});
-const sets = [builtInSet(), ...positionals.flatMap(readSets)];
+const program = new Command("bench")
+  .argument("[folders...]", "sets of tools to measure besides the built-in ones")
+  .option("--json <file>", "also write the results there")
+  .parse();
+const { json } = program.opts<{ json?: string }>();
+const sets = [builtInSet(), ...program.args.flatMap(readSets)];
 
 const results = await inTurn(sets, async (set) => {
   console.error(`Measuring ${set.name}…`);
   return { set: set.name, ...(await measureQuality(set)) };
 });
-if (values.json) writeFileSync(values.json, `${JSON.stringify(results, null, 2)}\n`);
+if (json) writeFileSync(json, `${JSON.stringify(results, null, 2)}\n`);
 
 const hits = ({ hit1, hit5 }: Accuracy): string => `${hit1.toFixed(3)} / ${hit5.toFixed(3)}`;
 const percent = (part: number): string => (Number.isNaN(part) ? "" : `${(100 * part).toFixed(1)}%`);

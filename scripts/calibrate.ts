@@ -2,6 +2,7 @@
  * Fits the constants of `relevance`: `npm run calibrate -- DIR`. It learns from every other query of
  * the sets that have requests which no tool serves, and reports on the queries that it has not seen.
  */
+import { Command } from "commander";
 import { FITTED, relevanceOf } from "../src/discovery/search/relevance.ts";
 import { inTurn, markdownTable, share } from "./bench/figures.ts";
 import { type BenchSet, builtInSet, readSets } from "./bench/sets.ts";
@@ -47,19 +48,20 @@ function fit(cases: readonly Case[]): typeof FITTED {
   return model;
 }
 
-const sets = await inTurn(
-  [builtInSet(), ...process.argv.slice(2).flatMap(readSets)],
-  async (set) => {
-    const cases = await casesOf(set);
-    const teaches = cases.some(({ answerable }) => !answerable);
-    const isSeen = (_case: Case, i: number): boolean => teaches && i % 2 === 0;
-    return {
-      name: set.name,
-      seen: cases.filter(isSeen),
-      unseen: cases.filter((each, i) => !isSeen(each, i)),
-    };
-  },
-);
+const program = new Command("calibrate")
+  .argument("[folders...]", "sets of tools to use besides the built-in ones")
+  .parse();
+
+const sets = await inTurn([builtInSet(), ...program.args.flatMap(readSets)], async (set) => {
+  const cases = await casesOf(set);
+  const teaches = cases.some(({ answerable }) => !answerable);
+  const isSeen = (_case: Case, i: number): boolean => teaches && i % 2 === 0;
+  return {
+    name: set.name,
+    seen: cases.filter(isSeen),
+    unseen: cases.filter((each, i) => !isSeen(each, i)),
+  };
+});
 
 const model = fit(sets.flatMap(({ seen }) => seen));
 const isHidden = ({ score }: Case): boolean =>
