@@ -191,7 +191,7 @@ function wire(options: AppOptions, resources: Resources, closers: Closers): App 
   gateways.onChange(() => engine.catchUp());
   const watchers = new ListWatchers();
   gateways.onChange(() => watchers.check());
-  const upstreams = () => gateways.sources();
+  const upstreams = () => gateways.sharedSources();
   const hasModel = () => engine.hasModel;
   const metrics =
     resources.Metrics && new resources.Metrics({ db, redis, now, upstreams, hasModel });

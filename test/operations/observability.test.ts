@@ -103,7 +103,8 @@ describe("metrics", () => {
     const [up, down] = [await startUpstream("up", []), await startUpstream("down", [])];
     await down.stop();
     const env = { ...WITHOUT_MODEL, RADAR_METRICS_TOKEN };
-    const app = await (await start({ env, servers: [up.config, down.config] })).ready();
+    const personal = { ...down.config, name: "personal", personal: { kind: "oauth" } };
+    const app = await (await start({ env, servers: [up.config, down.config, personal] })).ready();
     const ada = await app.signUp("ada");
     await ada.call("whoami");
     await ada.call("whoami");

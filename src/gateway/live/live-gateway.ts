@@ -67,7 +67,11 @@ export class LiveGateway {
 
   /** Its servers with all their tools, whether visible or not. */
   sources(): readonly Source[] {
-    return [...this.#upstreams.sources(), ...this.personal.sources()];
+    return [...this.sharedSources(), ...this.personal.sources()];
+  }
+
+  sharedSources(): readonly Source[] {
+    return this.#upstreams.sources();
   }
 
   async catalog(userId: string): Promise<Catalog> {

@@ -57,6 +57,11 @@ export class LiveGateways {
     return [...this.#gateways.values()].flatMap((gateway) => gateway.sources());
   }
 
+  /** Without personal servers, whose stand-ins are ready whether or not the server is. */
+  sharedSources(): Source[] {
+    return [...this.#gateways.values()].flatMap((gateway) => gateway.sharedSources());
+  }
+
   /** The listener is called soon after a gateway or a source has changed. */
   onChange(listener: () => void): void {
     this.#listeners.push(listener);
