@@ -3,6 +3,7 @@ import { type Clock, HOUR } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Keyring } from "../../platform/keyring.ts";
 import { type Db, write } from "../../storage/database.ts";
+import { keepNewest } from "../../storage/keep-newest.ts";
 import type { Owner } from "../memory/store.ts";
 
 const KEPT_FOR = HOUR;
@@ -33,18 +34,13 @@ export class LongResults {
     };
     await write(this.#db, async (tx) => {
       await tx.insertInto("longResults").values(row).execute();
-      const latest = tx
-        .selectFrom("longResults")
-        .select("handle")
-        .where((result) => result.and(owner))
-        .orderBy("expiresAt", "desc")
-        .limit(KEPT_PER_OWNER);
-      await tx
-        .deleteFrom("longResults")
-        .where((result) =>
-          result("expiresAt", "<=", now).or(result.and(owner).and("handle", "not in", latest)),
-        )
-        .execute();
+      await tx.deleteFrom("longResults").where("expiresAt", "<=", now).execute();
+      await keepNewest(tx, "longResults", {
+        among: owner,
+        key: "handle",
+        order: "expiresAt",
+        count: KEPT_PER_OWNER,
+      });
     });
     return handle;
   }

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { type Clock, MINUTE } from "../../platform/clock.ts";
 import { type Db, type Tx, unsynced, write } from "../../storage/database.ts";
+import { keepNewest } from "../../storage/keep-newest.ts";
 import type { Owner } from "../memory/store.ts";
 import { fromBytes, toBytes, type Vector, weightedSum } from "../search/vectors.ts";
 import type { Lesson } from "./lessons.ts";
@@ -44,15 +45,12 @@ export class Learning {
         .insertInto("recentSearches")
         .values({ ...owner, ...search, offered: JSON.stringify(toolNames) })
         .execute();
-      const own = tx
-        .selectFrom("recentSearches")
-        .select("id")
-        .where((row) => row.and(owner));
-      await tx
-        .deleteFrom("recentSearches")
-        .where((row) => row.and(owner))
-        .where("id", "not in", own.orderBy("searchedAt", "desc").limit(SEARCHES_KEPT))
-        .execute();
+      await keepNewest(tx, "recentSearches", {
+        among: owner,
+        key: "id",
+        order: "searchedAt",
+        count: SEARCHES_KEPT,
+      });
     };
     return unsynced(this.#db, (held) => write(held, keep));
   }
@@ -122,15 +120,11 @@ export class Learning {
     const sum = toBytes(weightedSum(parts.map((bytes) => [1, fromBytes(bytes)])));
     const lesson = { ...key, sum, count: (before?.count ?? 0) + 1, taughtAt: this.#now() };
     await tx.insertInto("searchLessons").values(lesson).execute();
-
-    const own = tx
-      .selectFrom("searchLessons")
-      .select("toolName")
-      .where((row) => row.and(owner));
-    await tx
-      .deleteFrom("searchLessons")
-      .where((row) => row.and(owner))
-      .where("toolName", "not in", own.orderBy("taughtAt", "desc").limit(TOOLS_KEPT))
-      .execute();
+    await keepNewest(tx, "searchLessons", {
+      among: owner,
+      key: "toolName",
+      order: "taughtAt",
+      count: TOOLS_KEPT,
+    });
   }
 }

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { stemmer } from "stemmer";
+import { normalized } from "../../platform/text.ts";
 
 /** English function words. They say nothing of what a tool does. */
 const STOP_WORDS = new Set(
@@ -32,8 +33,7 @@ export function bareName(name: string): string {
 
 /** The stems by which a text is indexed or looked up, in order, with repeats. */
 export function terms(text: string): string[] {
-  const words = text
-    .normalize("NFKD")
+  const words = normalized(text, "NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .match(/[\p{L}\p{M}\p{N}]+/gu);
   return (words ?? [])
