@@ -19,6 +19,8 @@ import { codeOf } from "../../platform/errors.ts";
 import type { Dialect } from "./dialect.ts";
 
 const BUSY_TIMEOUT = 15 * SECOND;
+/** In characters of SQL. A batch of rows is a new statement at each length, and takes megabytes. */
+const KEPT_STATEMENTS = { maxSize: 200_000, maxEntrySize: 4000 };
 
 export const sqlite: Dialect = {
   name: "sqlite",
@@ -89,7 +91,8 @@ async function switchToWal(file: Sqlite.Database): Promise<void> {
 /** Keeps prepared statements, and gives `boolean` and `json` columns the values that `pg` does. */
 function likePostgres(file: Sqlite.Database): SqliteDatabase {
   const statements = new LRUCache<string, SqliteStatement>({
-    max: 500,
+    ...KEPT_STATEMENTS,
+    sizeCalculation: (_, sql) => sql.length,
     memoMethod: (sql) => withTypedColumns(file.prepare(sql)),
   });
   return {
