@@ -1,6 +1,7 @@
 import { Router } from "@koa/router";
 import { sameSecret } from "../platform/secrets.ts";
 import type { Settings } from "../platform/settings.ts";
+import { bearerSecret } from "./bearer.ts";
 import { HttpError } from "./http-error.ts";
 import type { Metrics } from "./metrics.ts";
 
@@ -23,7 +24,7 @@ export function operatorRoutes({ settings, metrics, isReady }: OperatorServices)
   });
   router.get("/metrics", async (ctx) => {
     if (!metrics) throw new HttpError(404, "Metrics are off until RADAR_METRICS_TOKEN is set.");
-    const secret = /^Bearer +(\S+)$/i.exec(ctx.get("Authorization"))?.[1];
+    const secret = bearerSecret(ctx);
     if (!secret || !sameSecret(secret, settings.metricsToken ?? "")) {
       throw new HttpError(401, 'Send RADAR_METRICS_TOKEN in "Authorization: Bearer …".', {
         "WWW-Authenticate": 'Bearer realm="metrics"',
