@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { packagePath } from "../src/platform/package.ts";
+import { VARIABLE_NAMES } from "../src/platform/settings.ts";
 
 const MAIN = packagePath("dist/cli/main.js");
 const run = promisify(execFile);
@@ -86,8 +87,17 @@ export function commandLine({ program, dataDir }: Install, args: string[]): [str
   return [file, [...leading, "--data", dataDir, ...args]];
 }
 
-export function environment({ env }: Install): NodeJS.ProcessEnv {
-  return { ...process.env, DATABASE_URL: "", REDIS_URL: "", RADAR_RATE_LIMIT: "0", ...env };
+export function environment({ env }: Pick<Install, "env">): NodeJS.ProcessEnv {
+  return { ...withoutOwnSettings(), RADAR_RATE_LIMIT: "0", ...env };
+}
+
+/**
+ * This shell's variables, less those that would point a trial at its user's own services, or
+ * silence the log that it reads. Where the model comes from is kept.
+ */
+export function withoutOwnSettings(): NodeJS.ProcessEnv {
+  const own = VARIABLE_NAMES.filter((name) => !/^(RADAR_MODEL|HF_)/.test(name));
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !own.includes(name)));
 }
 
 async function residentMb(pid: number): Promise<number> {

@@ -12,6 +12,7 @@ import { createLog } from "../../src/platform/log.ts";
 import { packagePath } from "../../src/platform/package.ts";
 import { readSettings } from "../../src/platform/settings.ts";
 import { write } from "../../src/storage/database.ts";
+import { environment } from "../served.ts";
 import type { BenchSet } from "./sets.ts";
 import { hostTools } from "./tool-host.ts";
 
@@ -42,9 +43,8 @@ export async function onStage<Result>(
   use: (stage: Stage) => Promise<Result>,
 ): Promise<Result> {
   const host = await hostTools(set.tools ?? []);
-  const isolated = { DATABASE_URL: "", REDIS_URL: "", RADAR_RATE_LIMIT: "0" };
   const app = await startApp({
-    settings: readSettings({ ...process.env, ...isolated, ...env }, BENCH_DATA),
+    settings: readSettings(environment({ env }), BENCH_DATA),
     log: createLog("error", "plain"),
     binding: { host: "127.0.0.1", port: 0 },
     builtin: !set.tools,

@@ -2,6 +2,7 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished } from "vitest";
+import { withoutOwnSettings } from "../../scripts/served.ts";
 import { packagePath } from "../../src/platform/package.ts";
 import { test as base } from "./app.ts";
 import { TestClient } from "./client.ts";
@@ -12,8 +13,7 @@ const MAIN = packagePath("dist/cli/main.js");
 export class Cli {
   constructor(storage, env = {}) {
     this.storage = storage;
-    // A developer's own DATABASE_URL or REDIS_URL must never reach a test.
-    this.env = { ...process.env, DATABASE_URL: "", REDIS_URL: "", ...storage.env, ...env };
+    this.env = { ...withoutOwnSettings(), ...storage.env, ...env };
   }
 
   withEnv(env) {
