@@ -85,6 +85,21 @@ describe("with the disk full", () => {
       await ada.call("drop", long);
       expect((await ada.call("read_drop_box")).blips).toHaveLength(2);
     });
+
+    test("a result over the budget still gives its first part", async ({ start }) => {
+      const tools = [{ name: "deploy", handler: () => says("Deployed. ".repeat(20_000)) }];
+      const { config } = await startUpstream("ci", tools);
+      const app = await (await start({ env: QUIET, servers: [config] })).ready();
+      const radar = await app.signUp("ada", { path: "/radar?budget=1000" });
+
+      await sql`pragma max_page_count = 1`.execute(app.db);
+      expect(await radar.raw("ci__deploy")).toEqual({
+        content: [
+          { type: "text", text: expect.stringMatching(/^Deployed\. /) },
+          { type: "text", text: expect.stringContaining("ran, but the server could not store") },
+        ],
+      });
+    });
   }
 
   test.skipIf(!existsSync("/dev/full"))(

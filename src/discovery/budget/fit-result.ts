@@ -1,4 +1,5 @@
 import type { ToolResult } from "../../mcp/tool.ts";
+import { messageOf } from "../../platform/errors.ts";
 import { ownerOf, type Visit } from "../visit.ts";
 import { isMedia, withinBudget } from "./budget.ts";
 import { partOf } from "./parts.ts";
@@ -13,7 +14,11 @@ export async function fitResult(
   if (await withinBudget(textual, budget)) return result;
 
   const text = wholeText(textual);
-  const handle = await visit.longResults.keep(ownerOf(visit), text);
+  // The tool has run, and an error now would have the caller run it again.
+  const handle = await visit.longResults.keep(ownerOf(visit), text).catch((error) => {
+    visit.log.warn(`A long result cannot be stored: ${messageOf(error)}`);
+    return undefined;
+  });
   const { content } = await partOf({ handle, text }, 0, budget);
   return {
     content: [...content, ...result.content.filter(isMedia)],

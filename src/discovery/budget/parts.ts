@@ -11,8 +11,11 @@ export interface Stored {
   text: string;
 }
 
+/** Without a handle, the result could not be stored. */
+type Whole = Pick<Stored, "text"> & Partial<Stored>;
+
 /** The longest run from `offset` that fits, then a line on how to read on. */
-export async function partOf(stored: Stored, offset: number, budget: number): Promise<ToolResult> {
+export async function partOf(stored: Whole, offset: number, budget: number): Promise<ToolResult> {
   const ahead = stored.text.slice(offset, offset + budget * MOST_CHARACTERS_PER_TOKEN);
   const part = (length: number): ToolResult => {
     const text = head(ahead, length);
@@ -29,9 +32,10 @@ export function textBlocks(...texts: string[]): ToolResult {
   return { content: texts.map((text) => ({ type: "text", text })) };
 }
 
-function howToReadOn({ handle, text }: Stored, from: number, to: number): string {
+function howToReadOn({ handle, text }: Whole, from: number, to: number): string {
   const where = `Characters ${from} to ${to} of ${text.length}`;
   if (to === text.length) return `[${where}: the end of the result.]`;
+  if (!handle) return `[${where}. The tool ran, but the server could not store the rest.]`;
   const call = { tool_name: "radar_read_result", arguments: { handle, offset: to } };
   return (
     `[${where}. To read on, call radar_execute_tool with ${JSON.stringify(call)}, ` +
