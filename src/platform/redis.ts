@@ -33,3 +33,13 @@ export async function connectRedis(url: string, log: Log): Promise<Redis> {
   await redis.connect().catch(() => {});
   return redis;
 }
+
+/** While Redis is away, the client's own errors speak of its options and not of the cause. */
+export async function askRedis<Result>(redis: Redis, ask: () => Promise<Result>): Promise<Result> {
+  try {
+    return await ask();
+  } catch (error) {
+    if (redis.status === "ready") throw error;
+    throw new Error("Redis cannot be reached: check REDIS_URL, and that Redis is running");
+  }
+}

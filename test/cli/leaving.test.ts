@@ -168,7 +168,8 @@ describe.skipIf(!REDIS_URL)("tool memory in Redis", () => {
     const relay = await relayTo(REDIS_URL);
     relay.cut();
     const { code, stderr } = await cli.withEnv({ REDIS_URL: relay.url }).run(HAND_OVER);
-    expect([code, stderr]).toEqual([0, expect.stringContaining("tool memory remain")]);
+    expect(code).toBe(0);
+    expect(stderr).toContain("tool memory remain (Redis cannot be reached: check REDIS_URL");
     await app.runJobs();
     expect(await remembered()).toEqual([1, 0]);
   });

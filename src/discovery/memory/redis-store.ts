@@ -1,4 +1,4 @@
-import type { Redis } from "../../platform/redis.ts";
+import { askRedis, type Redis } from "../../platform/redis.ts";
 import type { MemoryStore, Owner } from "./store.ts";
 
 /** WATCH belongs to a connection, which all our calls share, so the comparison runs as a script. */
@@ -11,16 +11,18 @@ const keyOf = ({ userId, gatewayId }: Owner): string => `radar:memory:${userId}:
 
 export function redisStore(redis: Redis): MemoryStore {
   return {
-    read: (owner) => redis.get(keyOf(owner)),
+    read: (owner) => askRedis(redis, () => redis.get(keyOf(owner))),
     swap: async (owner, expected, next) =>
-      (await redis.eval(SWAP, 1, keyOf(owner), expected ?? "", next)) === 1,
+      (await askRedis(redis, () => redis.eval(SWAP, 1, keyOf(owner), expected ?? "", next))) === 1,
   };
 }
 
 /** Found by a scan, since a gateway that has been removed may have left one too. */
-export async function eraseMemories(redis: Redis, userId: string): Promise<void> {
+export function eraseMemories(redis: Redis, userId: string): Promise<void> {
   const match = keyOf({ userId, gatewayId: "*" });
-  for await (const keys of redis.scanStream({ match, count: 1000 })) {
-    if (keys.length > 0) await redis.del(keys);
-  }
+  return askRedis(redis, async () => {
+    for await (const keys of redis.scanStream({ match, count: 1000 })) {
+      if (keys.length > 0) await redis.del(keys);
+    }
+  });
 }
