@@ -73,6 +73,19 @@ describe.skipIf(!MODEL_FOLDER)("with the model", () => {
     await expect.poll(async () => (await radar.search(QUERY)).note ?? "").not.toContain("keywords");
   });
 
+  test("what a killed download left is removed by the next", async ({ cli, storage }) => {
+    let stalled = true;
+    const env = await hubEnv(storage, (request) => stalled && request.url.endsWith(".onnx"));
+    const cached = () => readdir(join(env.RADAR_MODEL_CACHE, "test"));
+    const server = await cli.withEnv(env).serve();
+    await expect.poll(cached).toEqual([expect.stringContaining("model.partial-")]);
+    await server.stop("SIGKILL");
+
+    stalled = false;
+    await cli.withEnv(env).output("search", QUERY);
+    expect(await cached()).toEqual(["model"]);
+  });
+
   test("two commands may download at once, and show their progress", async ({ cli, storage }) => {
     const env = await hubEnv(storage);
     const runs = await Promise.all([1, 2].map(() => cli.withEnv(env).run(["search", QUERY])));

@@ -1,9 +1,11 @@
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { mkdir, mkdtemp, readdir, rename, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import type { Response } from "undici";
 import { messageOf } from "../../platform/errors.ts";
 import type { ModelSettings } from "../../platform/settings.ts";
+
+const STAGING = ".partial-";
 
 export interface Download {
   signal: AbortSignal;
@@ -22,7 +24,7 @@ export async function downloadModel(
   { signal, onProgress }: Download,
 ): Promise<void> {
   await mkdir(dirname(folder), { recursive: true });
-  const staging = await mkdtemp(`${folder}.partial-`);
+  const staging = await mkdtemp(folder + STAGING);
   try {
     for (const alternatives of layout) {
       const { file, response } = await fetchFirst(model, alternatives, signal);
@@ -30,11 +32,21 @@ export async function downloadModel(
       const report = file.endsWith(".onnx") ? onProgress : undefined;
       await writeFile(join(staging, file), chunksOf(response, report));
     }
-    await rename(staging, folder).catch((error) => {
-      if (!existsSync(folder)) throw error;
-    });
+    await rename(staging, folder);
+  } catch (error) {
+    // Another process was faster, and may have cleared this attempt away.
+    if (!existsSync(folder)) throw error;
   } finally {
     await rm(staging, { recursive: true, force: true });
+  }
+}
+
+/** A killed download leaves its folder. Once the model is there, a living one is not needed either. */
+export async function removePartialDownloads(folder: string): Promise<void> {
+  const parent = dirname(folder);
+  for (const name of await readdir(parent)) {
+    if (!name.startsWith(basename(folder) + STAGING)) continue;
+    await rm(join(parent, name), { recursive: true, force: true });
   }
 }
 

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { messageOf } from "../../platform/errors.ts";
 import type { ModelSettings } from "../../platform/settings.ts";
-import { type Download, downloadModel } from "./download.ts";
+import { type Download, downloadModel, removePartialDownloads } from "./download.ts";
 
 const HUB_ID = /^\w[\w.-]*\/\w[\w.-]*$/;
 const QUANTIZED_WEIGHTS = "onnx/model_quantized.onnx";
@@ -33,6 +33,8 @@ export async function obtainModel(model: ModelSettings, download: Download): Pro
 
   const folder = join(model.cacheDir, model.name);
   if (!existsSync(folder)) await downloadModel(model, LAYOUT, folder, download);
+  // A cache may be read-only.
+  await removePartialDownloads(folder).catch(() => {});
   // A cleaner of caches may take the files and leave the folder.
   return inspect(folder).catch((error) => {
     throw new Error(`${messageOf(error)}; delete that folder to download it again`);
