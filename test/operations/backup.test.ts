@@ -171,6 +171,23 @@ describe("backup", () => {
     });
   });
 
+  test("leaves out a file that was cut short, so that the rest can be restored", async ({
+    ada,
+    cli,
+    file,
+  }) => {
+    const [{ attachmentId: id }, whole] = [await attach(ada), await attach(ada)];
+    await writeFile(join(cli.storage.dataDir, "files", id.slice(0, 2), id), "the");
+    const target = await elsewhere();
+
+    const { stderr } = await cli.run(["backup", file]);
+    await target.output("restore", file);
+
+    expect(stderr).toMatch(new RegExp(`${id} .* has 3 bytes, not 9`));
+    const { bytes } = await download(await visit(target, ada), "download_attachment", whole);
+    expect(String(bytes)).toBe("the bytes");
+  });
+
   test("refuses no database, a newer one, a wrong key and a taken name", async ({
     app,
     cli,

@@ -10,7 +10,7 @@ import type { Db } from "../database.ts";
 import { sqliteFile } from "../dialects/sqlite.ts";
 import { diskStore } from "../files/disk.ts";
 import { openFileStore } from "../files/open.ts";
-import type { FileStore } from "../files/store.ts";
+import { type FileStore, sizeIn } from "../files/store.ts";
 import { requireSharedKey } from "../key-check.ts";
 import { appliedMigrations } from "../migrate.ts";
 import { databaseExists, withConnection } from "../open.ts";
@@ -70,12 +70,19 @@ async function copyFiles(
   for (const { id, size, blipId } of await stored.select(["id", "size", "blipId"]).execute()) {
     try {
       await to.put(id, await from.open(id), size);
-      sizes[id] = size;
     } catch (error) {
       if (codeOf(error) !== "ENOENT") throw error;
-      // One without a blip was due to be swept anyway.
-      if (blipId) log.warn(`The file ${id} of blip ${blipId} is not in the store, so is left out.`);
     }
+    const copied = await sizeIn(to, id);
+    if (copied === size) {
+      sizes[id] = size;
+      continue;
+    }
+    // For one file of the wrong size, a restore would refuse the whole backup.
+    await to.remove(id);
+    const fault = copied === undefined ? "is not in the store" : `has ${copied} bytes, not ${size}`;
+    // One without a blip was due to be swept anyway.
+    if (blipId) log.warn(`The file ${id} of blip ${blipId} ${fault}, so is left out.`);
   }
   return sizes;
 }

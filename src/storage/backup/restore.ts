@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { link, mkdir, rm } from "node:fs/promises";
-import { codeOf, Refusal } from "../../platform/errors.ts";
+import { Refusal } from "../../platform/errors.ts";
 import { existingKey, Keyring, keyFile, writeKeyFile } from "../../platform/keyring.ts";
 import type { Log } from "../../platform/log.ts";
 import type { Settings } from "../../platform/settings.ts";
@@ -8,7 +8,7 @@ import { dialectOf } from "../database.ts";
 import { isSound, sqliteFile } from "../dialects/sqlite.ts";
 import { diskStore } from "../files/disk.ts";
 import { openFileStore } from "../files/open.ts";
-import type { FileStore } from "../files/store.ts";
+import { sizeIn } from "../files/store.ts";
 import { requireSharedKey } from "../key-check.ts";
 import { appliedMigrations, applyMigrations, migrate } from "../migrate.ts";
 import { databaseExists, hasPostgresSchema, withConnection } from "../open.ts";
@@ -92,17 +92,6 @@ async function installDatabase(dataDir: string, settings: Settings, log: Log): P
       await withConnection({ dataDir }, log, (sqlite) => copyToPostgres(sqlite, tx));
     }),
   );
-}
-
-async function sizeIn(store: FileStore, key: string): Promise<number | undefined> {
-  try {
-    let size = 0;
-    for await (const chunk of await store.open(key)) size += chunk.length;
-    return size;
-  } catch (error) {
-    if (codeOf(error) === "ENOENT") return undefined;
-    throw error;
-  }
 }
 
 function occupied({ databaseUrl, dataDir }: Settings): Refusal {

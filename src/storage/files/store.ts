@@ -1,4 +1,5 @@
 import type { Readable } from "node:stream";
+import { codeOf } from "../../platform/errors.ts";
 
 /**
  * Where files' bytes are kept, under the ids of their rows in `files`. The rows decide what exists:
@@ -11,4 +12,16 @@ export interface FileStore {
   open(key: string): Promise<Readable>;
   /** Does nothing if nothing is stored. */
   remove(key: string): Promise<void>;
+}
+
+/** Reads the file through. Answers nothing if nothing is stored. */
+export async function sizeIn(store: FileStore, key: string): Promise<number | undefined> {
+  try {
+    let size = 0;
+    for await (const chunk of await store.open(key)) size += chunk.length;
+    return size;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw error;
+  }
 }
