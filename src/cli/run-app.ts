@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { App, AppOptions } from "../app.ts";
 import { DEFAULT_GATEWAY } from "../gateway/gateways.ts";
 import { UPSTREAM_MARKER } from "../gateway/upstreams/self.ts";
+import { Closers } from "../platform/closers.ts";
 import { createLog, type LogFormat } from "../platform/log.ts";
 import { settingsFor } from "./settings.ts";
 
@@ -18,7 +19,10 @@ export function addSourceOptions(command: Command): Command {
     .option("--no-builtin", "leave out the built-in workspace tools");
 }
 
-/** Runs the app until `use` ends or a signal arrives, and then closes it and its children. */
+/**
+ * Runs the app until `use` ends or a signal arrives, and then closes it and its children. What `use`
+ * adds to `closers` is closed before that.
+ */
 export async function runApp(
   command: Command,
   {
@@ -27,7 +31,7 @@ export async function runApp(
   }: Pick<AppOptions, "binding" | "background" | "client" | "storedServers"> & {
     logFormat: LogFormat;
   },
-  use: (app: App) => Promise<unknown>,
+  use: (app: App, closers: Closers) => Promise<unknown>,
 ): Promise<void> {
   const { servers: file, builtin, gateway } = command.opts<SourceOptions>();
   const settings = settingsFor(command);
@@ -54,7 +58,9 @@ export async function runApp(
     gateway,
     ...options,
   });
-  await Promise.race([use(app), interrupted]).finally(() => app.close());
+  const closers = new Closers();
+  closers.add(() => app.close());
+  await Promise.race([use(app, closers), interrupted]).finally(() => closers.closeAll());
 }
 
 /** The first signal asks for a clean stop. A second is no longer caught, and ends the process. */

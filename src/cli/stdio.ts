@@ -6,6 +6,8 @@ import { waitAtMost } from "../gateway/timers.ts";
 import type { Door } from "../mcp/door.ts";
 import { LocalClient } from "../mcp/local-client.ts";
 import { SECOND } from "../platform/clock.ts";
+import type { Closers } from "../platform/closers.ts";
+import { SHUTDOWN_GRACE } from "../server/listen.ts";
 import { openLocalDoor } from "./local-door.ts";
 import { addSourceOptions, runApp } from "./run-app.ts";
 
@@ -33,14 +35,15 @@ export function stdioCommand(program: Command): void {
     )
     .action((options: Options, command: Command) => {
       const client = new LocalClient();
-      return runApp(command, { background: true, client, logFormat: "plain" }, (app) =>
-        serveClient(app, client, options),
+      return runApp(command, { background: true, client, logFormat: "plain" }, (app, closers) =>
+        serveClient(app, closers, client, options),
       );
     });
 }
 
 async function serveClient(
   app: App,
+  closers: Closers,
   client: LocalClient,
   { full, gateway, budget }: Options,
 ): Promise<void> {
@@ -51,10 +54,12 @@ async function serveClient(
 
   const started = client.arrival.then(() => waitAtMost(START_GRACE, app.gateways.tried));
   const { serveStdio } = await import("../mcp/adapters/stdio/serve.ts");
-  await serveStdio({
+  const { gone, drain } = serveStdio({
     openDoor: () => started.then(openDoor),
     onCatalogChange: (listener) => app.gateways.onChange(listener),
     client,
     log: app.log,
   });
+  closers.add(() => waitAtMost(SHUTDOWN_GRACE, drain()));
+  await gone;
 }

@@ -6,7 +6,7 @@ import { codeOf, messageOf, Refusal } from "../platform/errors.ts";
 
 /** Longer than the minute for which proxies keep a connection, so that they hang up first. */
 const KEEP_ALIVE = 75 * SECOND;
-const SHUTDOWN_GRACE = 10 * SECOND;
+export const SHUTDOWN_GRACE = 10 * SECOND;
 
 export interface Binding {
   host: string;

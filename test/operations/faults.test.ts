@@ -2,6 +2,7 @@ import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { existsSync } from "node:fs";
 import { mkdir, rm, symlink } from "node:fs/promises";
 import { join } from "node:path";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { sql } from "kysely";
 import { describe, expect, inject, onTestFinished } from "vitest";
 import { test } from "../support/cli.ts";
@@ -145,14 +146,19 @@ test.skipIf(!MODEL_FOLDER)(
   },
 );
 
-test("on SIGTERM a running call finishes, and no new one starts", async ({ cli }) => {
+/** Stores a server whose `slow__work` runs until `finish` is called. */
+async function addSlowServer(cli) {
   let finish: (result: unknown) => void;
-  const handler = () =>
-    new Promise((resolve) => {
-      finish = resolve;
-    });
-  const upstream = await startUpstream("slow", [{ name: "work", handler }]);
+  const result = new Promise((resolve) => {
+    finish = resolve;
+  });
+  const upstream = await startUpstream("slow", [{ name: "work", handler: () => result }]);
   await cli.output("gateway", "server", "add", "default", "slow", "--url", upstream.config.url);
+  return { upstream, finish };
+}
+
+test("on SIGTERM a running call finishes, and no new one starts", async ({ cli }) => {
+  const { upstream, finish } = await addSlowServer(cli);
   const secret = await cli.output("token", "create", "owner@localhost");
   const server = await cli.withEnv(QUIET).serve();
   const client = await TestClient.overHttp(`${server.url}/mcp`, secret);
@@ -167,4 +173,21 @@ test("on SIGTERM a running call finishes, and no new one starts", async ({ cli }
   expect(textOf(await call)).toBe("done");
   expect(await stopped).toBe(0);
   expect(await cli.output("audit")).toContain("slow__work");
+});
+
+test("on SIGTERM a running call finishes over stdio too", async ({ cli }) => {
+  const { upstream, finish } = await addSlowServer(cli);
+  const transport = new StdioClientTransport(cli.withEnv(QUIET).stdioCommand("--full"));
+  const client = await TestClient.over(transport);
+  onTestFinished(() => client.close());
+  await expect.poll(() => client.toolNames()).toContain("slow__work");
+
+  const call = client.raw("slow__work");
+  await expect.poll(() => upstream.calls).toHaveLength(1);
+  process.kill(transport.pid, "SIGTERM");
+  await expect.poll(() => client.call("whoami").catch(String)).toContain("is stopping");
+  finish(says("done"));
+
+  expect(textOf(await call)).toBe("done");
+  await expect.poll(() => transport.pid).toBeNull();
 });

@@ -10,7 +10,7 @@ import {
   StdioServerTransport,
   serveStdio as serveBothEras,
 } from "@modelcontextprotocol/server/stdio";
-import { messageOf } from "../../../platform/errors.ts";
+import { messageOf, Refusal } from "../../../platform/errors.ts";
 import type { Log } from "../../../platform/log.ts";
 import type { Door } from "../../door.ts";
 import type { LocalClient } from "../../local-client.ts";
@@ -27,15 +27,19 @@ export interface StdioSession {
   log: Log;
 }
 
-/** Serves the client on standard input and output, in either era. Resolves when it has gone. */
-export function serveStdio({
-  openDoor,
-  onCatalogChange,
-  client,
-  log,
-}: StdioSession): Promise<void> {
+interface Serving {
+  /** Resolves when the client has gone. */
+  gone: Promise<void>;
+  /** Refuses new requests, and resolves when those in flight have been answered. */
+  drain(): Promise<void>;
+}
+
+/** Serves the client on standard input and output, in either era. */
+export function serveStdio({ openDoor, onCatalogChange, client, log }: StdioSession): Serving {
   const answering = new Set<Promise<unknown>>();
+  let draining = false;
   const answers = new Answers((use) => {
+    if (draining) throw new Refusal("radar-mcp is stopping: connect again.");
     const answer = openDoor().then(use);
     answering.add(answer);
     return answer.finally(() => answering.delete(answer));
@@ -94,7 +98,12 @@ export function serveStdio({
     if (!client.askable) void noteArrival(message);
   };
 
-  return new Promise((resolve) => {
+  async function untilAnswered(): Promise<void> {
+    await Promise.allSettled(answering);
+    await nextTurn();
+  }
+
+  const gone = new Promise<void>((resolve) => {
     transport.onclose = () => {
       onclose?.();
       resolve();
@@ -102,9 +111,15 @@ export function serveStdio({
     // A script may pipe its requests in and close at once. It is still owed the answers.
     process.stdin.once("end", async () => {
       await nextTurn();
-      await Promise.allSettled(answering);
-      await nextTurn();
+      await untilAnswered();
       resolve();
     });
   });
+  return {
+    gone,
+    drain() {
+      draining = true;
+      return untilAnswered();
+    },
+  };
 }
