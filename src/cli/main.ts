@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command } from "commander";
-import { Refusal } from "../platform/errors.ts";
+import { messageOf, Refusal } from "../platform/errors.ts";
+import { outageNotice } from "../platform/outage.ts";
 import { PRODUCT } from "../platform/package.ts";
 import { applyCommand } from "./apply.ts";
 import { auditCommand } from "./audit.ts";
@@ -74,7 +75,9 @@ for (const addCommand of [
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(error instanceof Refusal ? `error: ${error.message}` : error);
+  const notice = outageNotice(error);
+  if (notice) console.error(`error: ${notice} (${messageOf(error)}).`);
+  else console.error(error instanceof Refusal ? `error: ${error.message}` : error);
   process.exitCode = 1;
 }
 // An open standard input, or a socket that an upstream never answered, must not keep us alive.

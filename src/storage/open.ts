@@ -3,6 +3,7 @@ import { Kysely, sql } from "kysely";
 import { SECOND } from "../platform/clock.ts";
 import { messageOf, Refusal } from "../platform/errors.ts";
 import type { Log } from "../platform/log.ts";
+import { isDiskFull } from "../platform/outage.ts";
 import type { Settings } from "../platform/settings.ts";
 import type { Db } from "./database.ts";
 import { connectPostgres } from "./dialects/postgres.ts";
@@ -66,6 +67,10 @@ async function connectDatabase(
 }
 
 function cannotOpen({ databaseUrl, dataDir }: Settings, error: unknown): Refusal {
+  if (isDiskFull(error)) {
+    const database = databaseUrl ? "PostgreSQL" : `the database in ${dataDir}`;
+    return new Refusal(`Cannot open ${database}, because its disk is full. Make room there.`);
+  }
   const cause = messageOf(error);
   return new Refusal(
     databaseUrl

@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { existsSync } from "node:fs";
 import { mkdir, rm, symlink } from "node:fs/promises";
@@ -5,6 +6,7 @@ import { join } from "node:path";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { sql } from "kysely";
 import { describe, expect, inject, onTestFinished } from "vitest";
+import { commandLine } from "../../scripts/served.ts";
 import { test } from "../support/cli.ts";
 import { TestClient, textOf } from "../support/client.ts";
 import { put } from "../support/files.ts";
@@ -100,6 +102,35 @@ describe("with the disk full", () => {
           { type: "text", text: expect.stringContaining("ran, but the server could not store") },
         ],
       });
+    });
+
+    test.skipIf(process.platform === "win32")(
+      "a start and the doctor ask for room, and not for another database",
+      async ({ cli }) => {
+        await cli.output("user", "list");
+        // Where no file may pass one block, SQLite fails to open just as it does on a full disk.
+        const cramped = (...args) => {
+          const [file, argv] = commandLine(cli.storage, args);
+          const shell = ["-c", 'ulimit -f 1 && exec "$@"', "sh", file, ...argv];
+          return spawnSync("sh", shell, { env: cli.withEnv(QUIET).env, encoding: "utf8" });
+        };
+
+        expect(cramped("user", "list").stderr).toContain("its disk is full. Make room there.");
+        expect(cramped("doctor").stdout).toMatch(/^FAIL +SQLite: .*disk is full: make room/);
+        expect(await cli.output("user", "list")).toContain("owner@localhost");
+      },
+    );
+  } else {
+    test("a command says so in one line", async ({ app, cli }) => {
+      await sql`
+        create function no_room() returns trigger language plpgsql
+          as $$ begin raise disk_full using message = 'no room'; end $$;
+        create trigger no_room before insert on users execute function no_room()
+      `.execute(app.db);
+
+      expect(await cli.failure("user", "add", "ada@example.com")).toMatch(
+        /^error: The server's disk is full, so nothing was saved.* \(no room\)\.\n$/,
+      );
     });
   }
 

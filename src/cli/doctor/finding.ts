@@ -1,4 +1,5 @@
 import { messageOf, Refusal } from "../../platform/errors.ts";
+import { isDiskFull } from "../../platform/outage.ts";
 
 export interface Finding {
   verdict: "ok" | "skip" | "FAIL";
@@ -16,7 +17,8 @@ export async function check(
   try {
     return { verdict: "ok", subject, text: await probe() };
   } catch (error) {
-    const text = error instanceof Refusal ? error.message : `${messageOf(error)}. ${remedy}`;
+    const advice = isDiskFull(error) ? "Its disk is full: make room there." : remedy;
+    const text = error instanceof Refusal ? error.message : `${messageOf(error)}. ${advice}`;
     return { verdict: "FAIL", subject, text };
   }
 }
