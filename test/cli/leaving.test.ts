@@ -1,5 +1,6 @@
 import { Redis } from "ioredis";
-import { describe, expect, onTestFinished } from "vitest";
+import { sql } from "kysely";
+import { describe, expect, inject, onTestFinished } from "vitest";
 import { removeAccount } from "../../src/workspace/account/removal.ts";
 import { givePassword, linkFor } from "../console/account/scene.ts";
 import { offer, signInTo } from "../personal/scene.ts";
@@ -17,10 +18,13 @@ const HAND_OVER = ["user", "remove", "BOB@example.com", "--hand-to", "Ada@exampl
 
 /** The tables in which any of these texts stands. */
 async function tablesWith({ db }, ...texts) {
-  const tables = await db.introspection.getTables();
+  // Kysely's own listing reads every schema, and fails if another test drops one meanwhile.
+  const listing =
+    inject("database") === "postgres"
+      ? sql`select tablename as name from pg_tables where schemaname = current_schema()`
+      : sql`select name from sqlite_master where type = 'table'`;
   const found = new Set();
-  // PostgreSQL lists the schemas of other tests too.
-  for (const name of new Set(tables.map((table) => table.name))) {
+  for (const { name } of (await listing.execute(db)).rows) {
     const rows = JSON.stringify(await db.selectFrom(name).selectAll().execute());
     if (texts.some((text) => rows.includes(text))) found.add(name);
   }
@@ -111,6 +115,8 @@ test("only the audit log remembers them, and their files are gone", async ({
   await offer(app, tracker.config());
   await signInTo(tracker, app, bob);
   expect(await bob.call("tracker__list_issues")).toEqual({ issuesOf: "bob" });
+
+  expect(await tablesWith(app, "xylophone")).toContain("blips");
 
   await cli.output(...HAND_OVER);
   expect(await storedKeys(storage)).toEqual([kept.key]);
