@@ -154,9 +154,11 @@ describe("with the disk full", () => {
   );
 });
 
-test.skipIf(!MODEL_FOLDER)(
-  "when the model's process dies, search uses keywords until it has been restarted",
-  async ({ start }) => {
+test
+  .skipIf(!MODEL_FOLDER)
+  .for([["dies", "SIGKILL"], ...(process.platform === "win32" ? [] : [["hangs", "SIGSTOP"]])])(
+  "when the model's process %s, search uses keywords until it has been restarted",
+  async ([, signal], { start }) => {
     const children = [];
     const note = (message) => children.push(message.process);
     subscribe("child_process", note);
@@ -167,7 +169,7 @@ test.skipIf(!MODEL_FOLDER)(
     const healthy = await search();
     expect(children).toHaveLength(1);
 
-    children[0].kill("SIGKILL");
+    children[0].kill(signal);
     const degraded = await search();
     expect(degraded.note).toContain("used keywords alone");
     expect(namesIn(degraded.tools)).toContain("whoami");

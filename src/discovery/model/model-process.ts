@@ -1,7 +1,11 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { SECOND } from "../../platform/clock.ts";
 import { packagePath } from "../../platform/package.ts";
 import type { ModelFiles } from "./files.ts";
 import type { Reply, Request } from "./messages.ts";
+
+/** A text takes milliseconds. A process that owes a vector and is silent for this long has hung. */
+const LONGEST_SILENCE = 20 * SECOND;
 
 /** Our end of the process that runs `inference.ts`. */
 export class ModelProcess {
@@ -9,6 +13,7 @@ export class ModelProcess {
   readonly ended: Promise<string>;
   readonly #child: ChildProcess;
   readonly #awaitingReply: ((reply: Reply) => void)[] = [];
+  #watchdog: NodeJS.Timeout | undefined;
 
   constructor() {
     this.#child = fork(packagePath("dist/inference.js"), {
@@ -32,13 +37,22 @@ export class ModelProcess {
   }
 
   async embed(text: string): Promise<Float32Array> {
+    if (this.#awaitingReply.length === 0) this.#resetWatchdog();
     const reply = await this.#ask({ embed: text });
+    this.#resetWatchdog();
     if ("vector" in reply) return reply.vector;
     throw new Error("failure" in reply ? reply.failure : "the model answered out of turn");
   }
 
   stop(): void {
-    this.#child.kill();
+    this.#child.kill("SIGKILL");
+  }
+
+  #resetWatchdog(): void {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = setTimeout(() => {
+      if (this.#awaitingReply.length > 0) this.stop();
+    }, LONGEST_SILENCE).unref();
   }
 
   #ask(request: Request): Promise<Reply> {
