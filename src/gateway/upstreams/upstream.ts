@@ -6,7 +6,7 @@ import type { Arguments, Call, ToolResult } from "../../mcp/tool.ts";
 import { SECOND } from "../../platform/clock.ts";
 import { Refusal } from "../../platform/errors.ts";
 import type { Log } from "../../platform/log.ts";
-import { shorten } from "../../platform/text.ts";
+import { counted, shorten } from "../../platform/text.ts";
 import { deadline, pause } from "../timers.ts";
 import type { ServerConfig, Timing } from "./config.ts";
 import { Connection } from "./connection.ts";
@@ -151,7 +151,7 @@ export class Upstream {
     try {
       const tools = await this.#tools.update(await connection.list("tools"));
       if (this.source?.status !== "ready") {
-        this.#log.info(`${this.#server.name} is connected, with ${tools.length} tools.`);
+        this.#log.info(`${this.#server.name} is connected, with ${counted(tools.length, "tool")}.`);
       }
       this.#outage = undefined;
       this.#serving = connection;
