@@ -40,7 +40,7 @@ export async function fuzzTargets(ground: Ground): Promise<Record<string, fc.Arb
   return {
     "blip searches": fc.oneof(
       searchQuery().map((query) => onMcp(["search_blips", { query }])),
-      searchQuery().map((q) => onMcp(["read_radar", { radarId, q }])),
+      searchQuery(200).map((q) => onMcp(["read_radar", { radarId, q }])),
       searchQuery().map((query) => onMcp(["agent_recall", { agent, query }])),
     ),
     "tool searches": searchQuery(2000).map((query) => onRadar(["radar_search", { query }])),
