@@ -1,6 +1,7 @@
 /**
- * Writes this release's data folder under test/releases/, with what its tools answer about it:
- * `npm run keep-data`. Run it once for each release, after the last change to the schema.
+ * Writes this release's data folder under test/releases/, with what its tools answer about it and
+ * the secrets that open it: `npm run keep-data`. Run it once for each release, after the last
+ * change to the schema.
  */
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +9,11 @@ import { PRODUCT, packagePath } from "../src/platform/package.ts";
 import { inTurn } from "./bench/figures.ts";
 import { signUp, withWorkspace } from "./in-process.ts";
 import { fillGateway } from "./keep-data/gateway.ts";
-import { answerTo, type ReleaseRecord } from "./keep-data/record.ts";
+import { fillHelpdesk } from "./keep-data/helpdesk.ts";
+import { openMailbox } from "./keep-data/mailbox.ts";
+import { connectByOAuth } from "./keep-data/oauth.ts";
+import { answerTo, question, type ReleaseRecord } from "./keep-data/record.ts";
+import { givePassword, signedIn } from "./keep-data/sign-in.ts";
 import { fillWorkspace, startWebsite } from "./keep-data/workspace.ts";
 import { emptyInstall, inScene } from "./scene.ts";
 import { serve, untilReady } from "./served.ts";
@@ -26,15 +31,31 @@ await inScene(async (scene) => {
     const url = `${served.url}/mcp`;
     const ada = { url, ...(await signUp(workspace, "ada")) };
     const bob = { url, ...(await signUp(workspace, "bob")) };
+    const cast = { ada, bob, website };
+    const login = await givePassword(ada.inPerson);
+    const browser = await signedIn(served.url, login);
+    const oauth = await connectByOAuth(scene, install, login);
+    const mailbox = await openMailbox(cast);
     const questions = [
-      ...(await fillWorkspace({ ada, bob, website })),
-      ...(await fillGateway(install, served.url, ada.token)),
+      { ...question("whoami"), token: oauth.accessToken },
+      ...(await fillWorkspace(cast)),
+      ...(await fillGateway(install, served.url, ada.token, browser)),
     ];
-    const readings = await inTurn(questions, async (question) => ({
-      ...question,
-      answer: await answerTo(question, served.url, ada.token),
+    const helpdesk = await fillHelpdesk(cast, served.url);
+    const readings = await inTurn([...questions, ...helpdesk.questions], async (asked) => ({
+      ...asked,
+      answer: await answerTo(asked, served.url, ada.token),
     }));
-    return { writtenAt: Date.now(), token: ada.token, readings };
+    return {
+      writtenAt: Date.now(),
+      token: ada.token,
+      login,
+      cookies: browser.cookies,
+      oauth,
+      mailbox,
+      delivery: helpdesk.delivery,
+      readings,
+    };
   });
   await served.stop();
 

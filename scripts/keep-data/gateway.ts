@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { SearchReply } from "../../src/discovery/reply/search-reply.ts";
 import { command, type Install } from "../served.ts";
 import { call } from "../speed/caller.ts";
+import type { Browser } from "./browser.ts";
 import { type Question, question } from "./record.ts";
 
 /** A server that answers with its secret. It is stored whole, so it needs no file that could move. */
@@ -23,11 +24,12 @@ readline.createInterface(process.stdin).on("line", (line) => {
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...outcome }));
 });`;
 
-/** A gateway with a member, a policy and a server whose secret is encrypted, and memory on it. */
+/** A gateway with a member, a policy, a shared and a personal secret, and memory on it. */
 export async function fillGateway(
   install: Install,
   url: string,
   token: string,
+  browser: Browser,
 ): Promise<Question[]> {
   const gateway = (...args: string[]): Promise<string> => command(install, "gateway", ...args);
   await gateway("create", "Team", "--id", "team", "--radar", "on", "--deny", "delete_*");
@@ -43,10 +45,24 @@ export async function fillGateway(
   while (/keywords alone|Not connected yet/.test((await search()).note ?? "")) await sleep(200);
   await call(radar, "radar_execute_tool", { tool_name: "vault__reveal" });
   await call(radar, "radar_manage_cache", { action: "pin", tool_names: ["create_blip"] });
+  const locker = ["--personal-env", "SECRET", "--", "node", "-e", VAULT];
+  await gateway("server", "add", "team", "locker", ...locker);
+  await browser.submit(await connectLink(browser), "save", { values: "for ada alone" });
   await gateway("set", "team", "--hold-changes", "on");
 
   return [
     question("vault__reveal", {}, `${path}/mcp`),
+    question("locker__reveal", {}, `${path}/mcp`),
     question("radar_manage_cache", { action: "list" }, `${path}/radar`),
   ];
+}
+
+/** Waits for the running server to notice what the command added. */
+async function connectLink(browser: Browser): Promise<string> {
+  for (;;) {
+    const { html } = await browser.open("/settings/connections");
+    const link = /href="(\/connect\/[^"]+)"/.exec(html)?.[1];
+    if (link) return link;
+    await sleep(200);
+  }
 }

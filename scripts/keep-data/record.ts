@@ -1,17 +1,33 @@
 import { textOf } from "../../src/mcp/tool.ts";
 import { send, toolCall } from "../speed/caller.ts";
+import type { QueuedDelivery } from "./helpdesk.ts";
+import type { Mailbox } from "./mailbox.ts";
+import type { OAuthConnection } from "./oauth.ts";
+import { askPortal } from "./portal.ts";
+import type { Login } from "./sign-in.ts";
+
+/** Drawn anew for each answer that quotes a client. */
+const FENCE_ID = /(?<=\[(end )?client-)[\da-f]+/g;
 
 /** A call that changes nothing. */
 export interface Question {
   path: string;
-  tool: string;
-  args: object;
+  /** Without it, `path` is read from the portal API. */
+  tool?: string;
+  args?: object;
+  /** In place of the record's own. */
+  token?: string;
 }
 
+/** Its secrets open nothing but the data beside it. */
 export interface ReleaseRecord {
   writtenAt: number;
-  /** Opens nothing but the data beside it. */
   token: string;
+  login: Login;
+  cookies: Record<string, string>;
+  oauth: OAuthConnection;
+  mailbox: Mailbox;
+  delivery: QueuedDelivery;
   readings: (Question & { answer: unknown })[];
 }
 
@@ -19,14 +35,13 @@ export function question(tool: string, args: object = {}, path = "/mcp"): Questi
   return { path, tool, args };
 }
 
-/** The tool's JSON without the server's own address or, of a download, the file's text. */
-export async function answerTo(
-  { path, tool, args }: Question,
-  url: string,
-  token: string,
-): Promise<unknown> {
+/** The JSON without the server's own address or a fence's id. Of a download, the file's text. */
+export async function answerTo(asked: Question, url: string, usualToken: string): Promise<unknown> {
+  const { path, tool, args, token = usualToken } = asked;
+  if (!tool) return askPortal(url + path, token);
   const json = textOf(await send({ url: url + path, token }, toolCall(tool, args)));
-  if (!tool.startsWith("download_")) return JSON.parse(json.replaceAll(url, ""));
+  if (!tool.startsWith("download_"))
+    return JSON.parse(json.replaceAll(url, "").replace(FENCE_ID, ""));
   const response = await fetch(JSON.parse(json).url);
   if (!response.ok) throw new Error(`The link from ${tool} was answered ${response.status}.`);
   return { file: await response.text() };

@@ -4,6 +4,7 @@ import { DAY, isoTime } from "../../src/platform/clock.ts";
 import { listen } from "../../src/server/listen.ts";
 import { acceptAgent } from "../../src/workspace/agents/sharing/acceptance.ts";
 import { shareAgent } from "../../src/workspace/agents/sharing/shares.ts";
+import { createAgentToken } from "../../src/workspace/agents/tokens.ts";
 import type { Context } from "../../src/workspace/context.ts";
 import { importEmail } from "../../src/workspace/email/import.ts";
 import { listFeeds } from "../../src/workspace/feeds/service.ts";
@@ -26,6 +27,9 @@ const FEED = `<rss version="2.0"><channel><title>Harbour news</title>
 
 const EMAIL = "From: cy@example.com\r\nSubject: Sails\r\n\r\nThe new sails have arrived.\r\n";
 
+/** Where the website answers 503. */
+export const OUTAGE_PATH = "/down";
+
 /** What a token may not do is done `inPerson`, through the service that the console calls. */
 type Person = Endpoint & { inPerson: Context };
 
@@ -39,7 +43,9 @@ export interface Cast {
 export async function startWebsite({ later }: Scene): Promise<string> {
   const { server, url, close } = await listen({ host: "127.0.0.1", port: 0 });
   later(close);
-  server.on("request", (_request, response) => response.end(FEED));
+  server.on("request", (request, response) =>
+    request.url === OUTAGE_PATH ? response.writeHead(503).end() : response.end(FEED),
+  );
   return url;
 }
 
@@ -142,7 +148,13 @@ async function agents({ ada, bob }: Cast): Promise<Question[]> {
   await call(ada, "update_agent_brief", { ...note, name: "approach" });
   await shareAgent(ada.inPerson, agent, { email: "bob@example.com" });
   await acceptAgent(bob.inPerson, id);
+  const bound = await createAgentToken(ada.inPerson, agent, {
+    name: "Helm",
+    scope: "radars:write",
+    defaultVoice: "principal",
+  });
   return [
+    { ...question("whoami"), token: bound.secret },
     question("list_agents", { detail: true }),
     question("get_agent_prompt", { agent }),
     question("get_agent_profiles", { agent }),
